@@ -1,0 +1,3 @@
+from probcore.cli import main
+
+main()

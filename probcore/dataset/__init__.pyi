@@ -1,0 +1,14 @@
+from .column import BLANK_LEVEL as BLANK_LEVEL
+from .column import Column as Column
+from .counting import Counts as Counts
+from .counting import count as count
+from .counting import count_codes as count_codes
+from .counting import cross_codes as cross_codes
+from .counting import level_bits as level_bits
+from .examples import EXAMPLES as EXAMPLES
+from .examples import read_example as read_example
+from .reading import read_csv as read_csv
+from .settings import Settings as Settings
+from .table import Dataset as Dataset
+from .table import Table as Table
+from .table import as_dataset as as_dataset

@@ -1,0 +1,10 @@
+from . import classify as classify
+from . import dataset as dataset
+from . import density as density
+from . import dependence as dependence
+from . import distributions as distributions
+from . import networks as networks
+from . import sequences as sequences
+from . import synthesis as synthesis
+from . import tables as tables
+from .defaults import figure as figure

@@ -1,0 +1,87 @@
+"""Answers to questions about one table: a bounded cache that remembers where each result came from."""
+
+import inspect
+import weakref
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from probcore.dataset import Dataset
+from probcore.memory import MB, footprint
+from probcore.results import Progress
+from probcore.sharing.calls import TABLE, Call, find_function, public_name, replace_calls
+
+_MOST_RESULTS = 64
+_MOST_BYTES = 40 * MB
+# A page's own results stay whatever their size, or every click would compute them again.
+_ALWAYS_KEPT = 6
+
+
+class Answers:
+    def __init__(self, data: Dataset) -> None:
+        self.data = data
+        self._results: dict[str, tuple[Any, int]] = {}
+        self._origins: dict[int, tuple[weakref.ref[Any], Call]] = {}
+
+    def __contains__(self, call: Call) -> bool:
+        return call is TABLE or call.key in self._results
+
+    def describe(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Call:
+        """`function(*args, **kwargs)` as a Call. Earlier results stand as the calls that gave them."""
+        if inspect.ismethod(function) and not isinstance(function.__self__, type):
+            args = (function.__self__, *args)
+        name = public_name(function.__module__, function.__qualname__)
+        return Call(name, tuple(self._as_data(args)), self._as_data(kwargs))
+
+    def answer(self, call: Call, progress: Progress | None = None) -> Any:
+        if call.key == TABLE.key:
+            return self.data
+        entry = self._results.pop(call.key, None)
+        if entry is None:
+            function = find_function(call.name)
+            args, kwargs = replace_calls([call.args, call.kwargs], self.answer)
+            if progress and "progress" in inspect.signature(function).parameters:
+                kwargs["progress"] = progress
+            result = function(*args, **kwargs)
+            entry = result, footprint(result, shared=self.data)
+            self._note_origin(result, call)
+        self._results[call.key] = entry
+        self._evict()
+        return entry[0]
+
+    def origin(self, value: object) -> Call:
+        """The call that gave `value`; for something made by hand, the `from_dict` call that rebuilds it."""
+        if value is self.data:
+            return TABLE
+        reference, call = self._origins.get(id(value), (None, TABLE))
+        if reference is not None and reference() is value:
+            return call
+        if not hasattr(value, "to_dict") or not hasattr(value, "from_dict"):
+            raise TypeError(f"This {type(value).__name__} did not come from a recorded call.")
+        call = self.describe(value.from_dict, value.to_dict())
+        self._note_origin(value, call)
+        return call
+
+    def _as_data(self, value: Any) -> Any:
+        if isinstance(value, np.ndarray | np.generic):
+            return value.tolist()
+        if value is None or isinstance(value, str | int | float | Call):
+            return value
+        if isinstance(value, Mapping):
+            return {str(key): self._as_data(item) for key, item in value.items()}
+        if type(value) in (list, tuple):
+            return [self._as_data(item) for item in value]
+        return self.origin(value)
+
+    def _note_origin(self, result: object, call: Call) -> None:
+        self._origins = {key: entry for key, entry in self._origins.items() if entry[0]() is not None}
+        with suppress(TypeError):  # plain numbers, lists and dicts are their own description
+            self._origins[id(result)] = weakref.ref(result), call
+
+    def _evict(self) -> None:
+        while len(self._results) > _ALWAYS_KEPT and (
+            len(self._results) > _MOST_RESULTS or sum(s for _, s in self._results.values()) > _MOST_BYTES
+        ):
+            del self._results[next(iter(self._results))]
