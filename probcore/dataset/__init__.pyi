@@ -5,6 +5,9 @@ from .counting import count as count
 from .counting import count_codes as count_codes
 from .counting import cross_codes as cross_codes
 from .counting import level_bits as level_bits
+from .events import Event as Event
+from .events import matches as matches
+from .events import parse_event as parse_event
 from .examples import EXAMPLES as EXAMPLES
 from .examples import read_example as read_example
 from .reading import read_csv as read_csv
