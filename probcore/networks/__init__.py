@@ -1,0 +1,5 @@
+"""Bayesian networks: the model, exact inference, files, sampling and learning."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
