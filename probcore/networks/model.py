@@ -1,6 +1,7 @@
 """A Bayesian network over labels. It is valid from construction and never changes."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,9 @@ import pandas as pd
 
 from probcore import networks, phrases
 from probcore.errors import ProbcoreError
+from probcore.networks.factors import Factor
 from probcore.networks.graph import topological_order
+from probcore.networks.junction import JunctionTree
 from probcore.networks.node import Node, check_names, checked
 from probcore.results import repeatable
 
@@ -55,6 +58,15 @@ class BayesNet:
 
     def __repr__(self) -> str:
         return f"<BayesNet {self.name!r}: {len(self.nodes)} nodes, {len(self.arcs)} arcs>"
+
+    @property
+    def factors(self) -> list[Factor]:
+        return [Factor(node.family, node.table) for node in self._nodes.values()]
+
+    @cached_property
+    def tree(self) -> JunctionTree:
+        """Planned once, and reused for every change of evidence."""
+        return JunctionTree(self.factors)
 
     @property
     def n_parameters(self) -> int:

@@ -1,0 +1,261 @@
+"""Exact inference on any list of factors, by a junction tree (Lauritzen and Spiegelhalter 1988).
+
+A clique's table is held as (its new variables, its separator, cases), each flattened to one axis.
+"""
+
+import copy
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from probcore import phrases
+from probcore.errors import ProbcoreError
+from probcore.memory import require_memory
+from probcore.networks.factors import Factor
+from probcore.networks.triangulation import HOPELESS, join_cliques, plan_elimination
+
+MOST_CELLS = 12_000_000
+_MOST_AXES = 50
+_BYTES_PER_CELL = 24  # the clique tables, a working copy and the messages
+_TINY = np.finfo(float).tiny
+
+
+class ImpossibleEvidence(ProbcoreError):
+    """The evidence has probability zero."""
+
+
+class TooLarge(ProbcoreError):
+    """The exact answer was sized and will not fit."""
+
+
+@dataclass(frozen=True, slots=True)
+class _View:
+    """A clique's table reshaped so that some of its variables can be scaled, or the others summed out."""
+
+    clique: int
+    shape: tuple[int, ...]
+    kept: tuple[int, ...]
+    summed: tuple[int, ...]
+
+
+class JunctionTree:
+    """Constructing one only plans it. Look at `fits` and `cells` before asking anything of it."""
+
+    def __init__(self, factors: Iterable[Factor]) -> None:
+        self.factors = list(factors)
+        self.sizes = {n: s for f in self.factors for n, s in zip(f.variables, f.values.shape, strict=True)}
+        names, sizes = list(self.sizes), list(self.sizes.values())
+        number = {name: index for index, name in enumerate(names)}
+        plan = plan_elimination([[number[name] for name in f.variables] for f in self.factors], sizes)
+        planned = plan.cells < HOPELESS
+        cliques, self._new, self.parents = join_cliques(plan, sizes) if planned else ([], [], [])
+        self.cliques = [tuple([names[variable] for variable in clique]) for clique in cliques]
+        self.separators = [clique[new:] for clique, new in zip(self.cliques, self._new, strict=True)]
+        self.shapes = [tuple([sizes[variable] for variable in clique]) for clique in cliques]
+        self._cells = [math.prod(shape) for shape in self.shapes]
+        self.cells = sum(self._cells) if planned else plan.cells
+        self.fits = self.cells <= MOST_CELLS and all(len(clique) <= _MOST_AXES for clique in cliques)
+        self._holders: dict[str, list[int]] = {name: [] for name in names}
+        for index in sorted(range(len(cliques)), key=self._cells.__getitem__):
+            for name in self.cliques[index]:
+                self._holders[name].append(index)
+
+    @property
+    def need(self) -> str:
+        size = f"{self.cells:,}" if self.cells < 1e9 else f"{min(self.cells, HOPELESS):.2g}"
+        over = "over " if self.cells >= HOPELESS else ""
+        return f"An exact answer needs tables of {over}{size} cells, and the limit is {MOST_CELLS:,}."
+
+    def with_factors(self, factors: Iterable[Factor]) -> "JunctionTree":
+        """The same plan, with other numbers over the same variables."""
+        tree = copy.copy(self)
+        tree.factors = list(factors)
+        tree.__dict__.pop("_potentials", None)
+        return tree
+
+    def holder(self, variables: Sequence[str]) -> int:
+        """The smallest clique that has all of `variables`."""
+        wanted = set(variables)
+        for index in self._holders[variables[0]]:
+            if wanted.issubset(self.cliques[index]):
+                return index
+        raise ProbcoreError(
+            f"{phrases.names(variables)} do not lie in one clique. Ask for their joint table."
+        )
+
+    def calibrate(self, observed: Mapping[str, int] | None = None) -> "Calibration":
+        tables, log_total = self._collect(observed or {}, 1)
+        _require_possible(log_total[0])
+        return Calibration(self, self._distribute(tables), float(log_total[0]), ())
+
+    def calibrate_many(self, observed: Mapping[str, np.ndarray]) -> "Calibration":
+        """A code of -1 is a blank. Results gain a last axis over cases, all zero for an impossible one."""
+        cases = max(map(len, observed.values()), default=1)
+        tables, log_total = self._collect(observed, cases)
+        return Calibration(self, self._distribute(tables), log_total, (cases,))
+
+    def log_total(self, observed: Mapping[str, int] | None = None) -> float:
+        """The log of the sum of the factors' product over all that agrees with `observed`."""
+        return float(self._collect(observed or {}, 1)[1][0])
+
+    def most_probable(self, observed: Mapping[str, int] | None = None) -> tuple[dict[str, int], float]:
+        """The states at which the factors' product is largest, and its log there (Dawid 1992)."""
+        self._require_room(1)
+        tables, _, log_best = self._collect_logs(observed or {}, 1, np.maximum)
+        _require_possible(log_best[0])
+        best: dict[str, int] = {}
+        for clique, shape, new, table in zip(self.cliques, self.shapes, self._new, tables, strict=True):
+            options = table.reshape(shape)[(..., *(best[name] for name in clique[new:]))]
+            best.update(
+                zip(clique, map(int, np.unravel_index(options.argmax(), options.shape)), strict=False)
+            )
+        return best, float(log_best[0])
+
+    def _require_room(self, cases: int) -> None:
+        way_out = "Remove arcs or merge states, or estimate the answer by sampling."
+        if not self.fits:
+            raise TooLarge(f"{self.need} {way_out}")
+        try:
+            require_memory(self.cells * cases * _BYTES_PER_CELL, "An exact answer", way_out)
+        except ProbcoreError as refusal:
+            raise TooLarge(str(refusal)) from None
+
+    def _collect(self, observed: Mapping[str, Any], cases: int) -> tuple[list[np.ndarray], np.ndarray]:
+        """Each clique's new variables given its separator and the evidence, and the log total."""
+        self._require_room(cases)
+        try:
+            with np.errstate(under="raise", over="raise", divide="ignore"):
+                tables = self._observe(self._potentials, observed, cases, 0.0)
+                messages = self._pass_up(tables, np.multiply, np.add)
+                log_total = self._log_constant + sum(
+                    (np.log(messages[i][0]) for i in self._roots), np.zeros(cases)
+                )
+            for table, message in zip(tables, messages, strict=True):
+                table /= np.maximum(message, _TINY)
+        except FloatingPointError:
+            # Logarithms are slower, and cannot mistake tiny for impossible.
+            tables, messages, log_total = self._collect_logs(observed, cases, np.logaddexp)
+            for table, message in zip(tables, messages, strict=True):
+                np.exp(table - np.where(message > -np.inf, message, 0), out=table)
+        for root in self._roots if cases > 1 else ():
+            tables[root] *= log_total > -np.inf
+        return tables, log_total
+
+    def _collect_logs(
+        self, observed: Mapping[str, Any], cases: int, total: np.ufunc
+    ) -> tuple[list[np.ndarray], list[np.ndarray], np.ndarray]:
+        with np.errstate(divide="ignore"):
+            logs = [Factor(factor.variables, np.log(factor.values)) for factor in self.factors]
+            tables = self._observe(self._combine(logs, np.add), observed, cases, -np.inf)
+            messages = self._pass_up(tables, np.add, total)
+            return (
+                tables,
+                messages,
+                self._log_constant + sum((messages[i][0] for i in self._roots), np.zeros(cases)),
+            )
+
+    def _observe(
+        self, potentials: list[np.ndarray], observed: Mapping[str, Any], cases: int, nothing: float
+    ) -> list[np.ndarray]:
+        tables = [table.copy() if cases == 1 else table.repeat(cases, axis=2) for table in potentials]
+        for name, codes in observed.items():
+            view = self.views[name]
+            ruled_out = (np.arange(self.sizes[name])[:, None] != codes) & (codes >= 0)
+            np.copyto(tables[view.clique].reshape(view.shape), nothing, where=ruled_out.reshape(view.kept))
+        return tables
+
+    def _pass_up(self, tables: list[np.ndarray], times: np.ufunc, total: np.ufunc) -> list[np.ndarray]:
+        messages = []
+        for table, link in zip(reversed(tables), reversed(self._links), strict=True):
+            messages.append(total.reduce(table, 0))
+            if link:
+                parent = tables[link.clique].reshape(link.shape)
+                times(parent, messages[-1].reshape(link.kept), out=parent)
+        return messages[::-1]
+
+    def _distribute(self, tables: list[np.ndarray]) -> list[np.ndarray]:
+        for table, link in zip(tables, self._links, strict=True):
+            if link:
+                table *= np.add.reduce(tables[link.clique].reshape(link.shape), link.summed).reshape(
+                    table.shape[1:]
+                )
+        return tables
+
+    def _combine(self, factors: Iterable[Factor], times: np.ufunc) -> list[np.ndarray]:
+        tables = [np.full(shape, float(times.identity)) for shape in self.shapes]
+        for factor in factors:
+            if factor.variables:
+                index = self.holder(factor.variables)
+                times(tables[index], factor.aligned(self.cliques[index]), out=tables[index])
+        return [t.reshape(math.prod(t.shape[:new]), -1, 1) for t, new in zip(tables, self._new, strict=True)]
+
+    @cached_property
+    def _potentials(self) -> list[np.ndarray]:
+        return self._combine(self.factors, np.multiply)
+
+    @property
+    def _log_constant(self) -> float:
+        return sum(np.log(factor.values) for factor in self.factors if not factor.variables)
+
+    @cached_property
+    def _roots(self) -> list[int]:
+        return [index for index, parent in enumerate(self.parents) if parent < 0]
+
+    @cached_property
+    def _links(self) -> list[_View | None]:
+        """Where each clique's separator lies in its parent."""
+        pairs = zip(self.parents, self.separators, strict=True)
+        return [self._view(parent, separator) if separator else None for parent, separator in pairs]
+
+    @cached_property
+    def views(self) -> dict[str, _View]:
+        return {name: self._view(holders[0], (name,)) for name, holders in self._holders.items()}
+
+    def _view(self, clique: int, variables: Sequence[str]) -> _View:
+        # Neighbouring axes that are treated alike become one, which shortens NumPy's loops.
+        shape, kept, summed, before = [], [], [], None
+        for name, size in zip(self.cliques[clique], self.shapes[clique], strict=True):
+            if (keep := name in variables) is not before:
+                if not keep:
+                    summed.append(len(shape))
+                shape.append(1)
+                kept.append(1)
+                before = keep
+            shape[-1] *= size
+            kept[-1] *= size if keep else 1
+        return _View(clique, (*shape, -1), (*kept, -1), tuple(summed))
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    """The distribution of every clique given the evidence."""
+
+    tree: JunctionTree
+    tables: list[np.ndarray]
+    log_total: Any
+    cases: tuple[int, ...]
+
+    @cached_property
+    def beliefs(self) -> list[Factor]:
+        parts = zip(self.tree.cliques, self.tree.shapes, self.tables, strict=True)
+        return [Factor(clique, table.reshape(shape + self.cases)) for clique, shape, table in parts]
+
+    def marginal(self, variables: Sequence[str]) -> np.ndarray:
+        """The joint table of variables that share a clique, as those of any one factor do."""
+        return self.beliefs[self.tree.holder(variables)].summed_to(variables)
+
+    def marginals(self) -> dict[str, np.ndarray]:
+        shape = (-1, *self.cases)
+        return {
+            name: np.add.reduce(self.tables[view.clique].reshape(view.shape), view.summed).reshape(shape)
+            for name, view in self.tree.views.items()
+        }
+
+
+def _require_possible(log_total: float) -> None:
+    if log_total == -np.inf:
+        raise ImpossibleEvidence("The evidence is impossible: its probability is 0. Clear some of it.")
