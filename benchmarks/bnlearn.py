@@ -31,8 +31,8 @@ def time_bnlearn(
             {setup}
             work <- function() {{ {work} }}
             result <- work()
-            cat(median(replicate(5, {{ t <- Sys.time(); work(); as.double(Sys.time() - t, units = "secs") }})),
-                format({answer}, digits = 15))"""
+            once <- function() {{ t <- Sys.time(); work(); as.double(Sys.time() - t, units = "secs") }}
+            cat(median(replicate(5, once())), format({answer}, digits = 15))"""
         Path(folder, "job.R").write_text(script)
         output = subprocess.run(["Rscript", "job.R"], cwd=folder, capture_output=True, text=True, check=True)
     time, *numbers = map(float, output.stdout.split())

@@ -1,6 +1,6 @@
 """What every result offers, so that it can be shown, exported, pinned and reproduced."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol, TypeVar, runtime_checkable
 
 import pandas as pd
@@ -33,3 +33,13 @@ def repeatable(function: Function) -> Function:
     """
     function.repeatable = True  # type: ignore[attr-defined]
     return function
+
+
+def labelled_frame(labels: Mapping[str, Any], figures: Mapping[str, Any]) -> pd.DataFrame:
+    """Users' columns beside our figures. A column that is itself called `count`, say, is not overwritten."""
+    columns: dict[str, Any] = {}
+    for name, values in labels.items():
+        while name in figures or name in columns:
+            name += " (column)"
+        columns[name] = values
+    return pd.DataFrame(columns | dict(figures))

@@ -2,9 +2,9 @@
 
 from pages.parts.exports import download_csv, show_exports
 from pages.parts.frame import offer_example, page
-from pages.parts.pickers import pick_many, pick_one, pick_tab, pick_view, set_choice
+from pages.parts.pickers import pick_many, pick_one, pick_tab, pick_text, pick_view, set_choice
 from pages.parts.session import ask, current_dataset, extend_dataset, load_dataset, remember
-from pages.parts.show import section, show_answer, show_chart, show_notes, show_table
+from pages.parts.show import section, show_answer, show_chart, show_notes, show_sentence, show_table
 from pages.parts.text import as_typed
 
 __all__ = [
@@ -19,6 +19,7 @@ __all__ = [
     "pick_many",
     "pick_one",
     "pick_tab",
+    "pick_text",
     "pick_view",
     "remember",
     "section",
@@ -27,5 +28,6 @@ __all__ = [
     "show_chart",
     "show_exports",
     "show_notes",
+    "show_sentence",
     "show_table",
 ]

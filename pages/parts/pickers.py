@@ -35,6 +35,11 @@ def pick_many(
     return st.multiselect(label, options, key=key, persist_state="session", **widget)
 
 
+def pick_text(label: str, key: str, default: str = "", **widget: Any) -> str:
+    _settle(key, default, str)
+    return st.text_input(label, key=key, persist_state="session", **widget)
+
+
 def pick_view(label: str, options: Sequence[str], key: str, **widget: Any) -> str:
     """A row of buttons for a few fixed options, which must not be users' text."""
     _settle(key, options[0], lambda chosen: chosen if chosen in options else options[0])

@@ -26,10 +26,14 @@ def section() -> Iterator[None]:
 
 def show_answer(result: Result, key: str | None = None) -> None:
     """The sentence, the default picture and the notes of a result."""
-    st.container(border=True).markdown(as_typed(result.summary))
+    show_sentence(result.summary)
     if (figure := pc.plots.figure(result)) is not None:
         show_chart(figure, key=key or f"chart_{type(result).__name__}")
     show_notes(result.notes)
+
+
+def show_sentence(text: str) -> None:
+    st.container(border=True).markdown(as_typed(text))
 
 
 def show_notes(notes: Iterable[str]) -> None:

@@ -3,6 +3,6 @@ from .calls import TABLE as TABLE
 from .calls import Call as Call
 from .code import snippet as snippet
 from .pins import Pin as Pin
-from .spreadsheet import to_csv as to_csv
 from .printing import as_frame as as_frame
 from .printing import show as show
+from .spreadsheet import to_csv as to_csv

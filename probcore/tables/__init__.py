@@ -1,0 +1,5 @@
+"""Joint, marginal and conditional tables; questions about events; moments."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

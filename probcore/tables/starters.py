@@ -1,0 +1,28 @@
+"""What to show before the user has chosen anything."""
+
+from probcore.dataset import Dataset
+from probcore.dataset.events import Comparison
+
+_READABLE_LEVELS = 12
+
+
+def starting_columns(data: Dataset) -> list[str]:
+    """Columns that make a readable table, best first: short label columns, then numbers, then the rest."""
+    labels = data.columns_of("label")
+    short = [name for name in labels if len(data[name].distinct) <= _READABLE_LEVELS]
+    return list(dict.fromkeys(short + data.columns_of("number") + labels + data.columns_of("date")))
+
+
+def starting_question(data: Dataset) -> tuple[str, str]:
+    """An event and a condition, as text, that show the syntax on this table's own columns."""
+    names = starting_columns(data)
+    numbers = [name for name in data.columns_of("number") if name not in names[:2]]
+    events = [str(_typical(data, name, last=name == names[0])) for name in names[:2] + numbers[:1]]
+    return (events[0], " and ".join(events[1:])) if events else ("", "")
+
+
+def _typical(data: Dataset, name: str, last: bool) -> Comparison:
+    column = data[name]
+    if column.kind == "number":
+        return Comparison(name, "<=", (f"{column.distinct[len(column.distinct) // 2]:.6g}",))
+    return Comparison(name, "in", (column.levels[-1 if last else 0],))

@@ -1,0 +1,54 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+import probcore as pc
+from tests.support import ROOT
+
+PENGUINS = pd.read_csv(ROOT / "data" / "penguins.csv")
+MEASURES = ["bill_length_mm", "bill_depth_mm", "body_mass_g"]
+
+
+def test_moments_match_pandas_and_the_t_interval():
+    result = pc.tables.moments(PENGUINS, "body_mass_g", by=["species", "sex"]).to_frame()
+    expected = PENGUINS.groupby(["species", "sex"])["body_mass_g"].agg(["count", "mean", "var", "sem"])
+    np.testing.assert_allclose(result[["count", "mean", "variance"]], expected[["count", "mean", "var"]])
+    low, high = stats.t.interval(0.95, expected["count"] - 1, expected["mean"], expected["sem"])
+    np.testing.assert_allclose(result[["low", "high"]].T, [low, high])
+
+
+def test_the_distribution_function_counts_values_at_or_under_each_point():
+    for curve in pc.tables.distribution_function(PENGUINS, "bill_length_mm", "species").curves:
+        values = PENGUINS.bill_length_mm[PENGUINS.species == curve.group].dropna()
+        np.testing.assert_allclose(curve.shares, stats.ecdf(values).cdf.evaluate(curve.values))
+        assert curve.median == values.median()
+
+
+def test_covariances_match_pandas_with_blanks_and_a_large_offset():
+    frame = PENGUINS[MEASURES].mask(np.random.default_rng(0).random((344, 3)) < 0.2)
+    result = pc.tables.covariance(frame + 1e9)
+    np.testing.assert_allclose(result.covariance, frame.cov(), rtol=1e-6)
+    np.testing.assert_allclose(result.correlation, frame.corr(), rtol=1e-6)
+
+
+def test_counts_give_the_same_figures_as_their_rows():
+    counted = PENGUINS.assign(n=np.random.default_rng(1).integers(4, size=344))
+    rows, data = counted.loc[counted.index.repeat(counted.n)], pc.Dataset(counted, "n")
+    for ask in (
+        lambda table: pc.tables.moments(table, "body_mass_g", "island"),
+        lambda table: pc.tables.distribution_function(table, "body_mass_g", "island"),
+        lambda table: pc.tables.covariance(table, MEASURES),
+    ):
+        pd.testing.assert_frame_equal(ask(data).to_frame(), ask(rows).to_frame())
+
+
+def test_groups_of_one_have_no_variance_and_claim_no_difference():
+    result = pc.tables.moments(pd.DataFrame({"x": [1.5, 90.5], "group": ["a", "b"]}), "x", "group")
+    assert np.isnan(result.variances).all()
+    assert "No two groups clearly differ" in result.summary
+
+
+def test_labels_have_no_average():
+    with pytest.raises(pc.ProbcoreError, match="species"):
+        pc.tables.moments(PENGUINS, "species")
