@@ -1,0 +1,2 @@
+from .explanation import Explanation as Explanation
+from .model import NaiveBayes as NaiveBayes

@@ -1,0 +1,110 @@
+"""Which columns and rows of a table a classifier learns from, and why the others are left out."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from probcore import phrases
+from probcore.classify.cases import Cases
+from probcore.classify.values import values_of
+from probcore.dataset import Dataset, count
+from probcore.errors import ProbcoreError
+
+MOST_CLASSES = 200
+MOST_FEATURES = 3_000
+_FEWEST_GROUPS = 5
+_REASONS = {
+    "identifier": "an identifier says nothing about a new case",
+    "constant": "a column that never varies tells nothing",
+    "date": "new cases lie past the dates seen, so a date is used only when you choose it",
+}
+
+
+def default_features(data: Dataset, target: str) -> list[str]:
+    return [name for name in data.columns_of("label", "number", "text") if name != target]
+
+
+def default_group(data: Dataset) -> str | None:
+    """The identifier that joins the most rows, if any has a value on several."""
+    sizes = {name: _group_count(data, name) for name in data.columns_of("identifier")}
+    repeated = [name for name, size in sizes.items() if _FEWEST_GROUPS <= size < _filled(data, name)]
+    # Rows without an identifier are held out as one group, which must not be much of the table.
+    return min(
+        (name for name in repeated if _filled(data, name) >= 0.9 * data.n),
+        key=sizes.__getitem__,
+        default=None,
+    )
+
+
+def choose_cases(
+    data: Dataset, target: str, features: Sequence[str] | None, group: str | bool
+) -> tuple[Cases, list[str]]:
+    """The cases, and notes on what was left out. `group` is a column, True to find one, or False."""
+    classes, labels, n_blank = _classes(data, target)
+    group_name = (default_group(data) if group else None) if isinstance(group, bool) else group
+    if group_name == target:
+        raise ProbcoreError(f"Rows cannot be kept together by the target, {phrases.quoted(target)}.")
+    if group_name is not None and _group_count(data, group_name) < _FEWEST_GROUPS:
+        raise ProbcoreError(
+            f"{phrases.quoted(group_name)} has fewer than {_FEWEST_GROUPS} values, too few to hold some out. "
+            "Keep rows together by another column, or by none."
+        )
+    names, notes = _features(data, target, features, group_name)
+    if n_blank:
+        notes.append(f"Left out {phrases.counted(n_blank, 'case')} with a blank {phrases.quoted(target)}.")
+    if group_name is not None:
+        notes.append(f"Rows with the same {phrases.quoted(group_name)} are held out together.")
+    columns = tuple(values_of(data, name) for name in names)
+    groups = None if group_name is None else values_of(data, group_name)
+    return Cases(columns, classes, labels, data.weights, groups), notes
+
+
+def _classes(data: Dataset, target: str) -> tuple[tuple[str, ...], np.ndarray, int]:
+    counts = count(data, [target])
+    seen = np.flatnonzero(counts.array)
+    if len(seen) < 2:
+        raise ProbcoreError(
+            f"The target {phrases.quoted(target)} has {'only one class' if len(seen) else 'no values'}, so "
+            "there is nothing to tell apart. Choose a column with at least two."
+        )
+    if len(seen) > MOST_CLASSES:
+        raise ProbcoreError(
+            f"The target {phrases.quoted(target)} has {len(seen):,} classes, and the limit is {MOST_CLASSES}. "
+            "Choose another column, or merge its levels."
+        )
+    renumbered = np.full(len(counts.array) + 1, len(seen), np.uint8)
+    renumbered[seen] = np.arange(len(seen))
+    return tuple(data[target].levels[seen]), renumbered.take(data[target].codes), counts.n_missing
+
+
+def _features(
+    data: Dataset, target: str, chosen: Sequence[str] | None, group: str | None
+) -> tuple[list[str], list[str]]:
+    if isinstance(chosen, str):
+        chosen = [chosen]
+    if chosen is not None and target in chosen:
+        raise ProbcoreError(f"{phrases.quoted(target)} is the target, so it cannot also be a feature.")
+    offered = data.columns if chosen is None else dict.fromkeys(chosen)
+    kinds = {name: data[name].kind for name in offered if name not in (target, group)}
+    reasons = {kind: why for kind, why in _REASONS.items() if kind != "date" or chosen is None}
+    names = [name for name, kind in kinds.items() if kind not in reasons]
+    notes = [
+        f"Left out {phrases.names(unused)}: {why}."
+        for kind, why in reasons.items()
+        if (unused := [name for name in kinds if kinds[name] == kind])
+    ]
+    if not names:
+        missing = f"No column is left to predict {phrases.quoted(target)} from."
+        raise ProbcoreError(" ".join([missing, *notes, "Choose at least one label, number or text column."]))
+    if len(names) > MOST_FEATURES:
+        raise ProbcoreError(f"{len(names):,} features are too many. Choose at most {MOST_FEATURES:,}.")
+    return names, notes
+
+
+def _filled(data: Dataset, name: str) -> int:
+    rows = data.complete([name])
+    return int(rows.sum() if data.weights is None else data.weights[rows].sum())
+
+
+def _group_count(data: Dataset, name: str) -> int:
+    return int(np.count_nonzero(np.bincount(data[name].places[data.complete([name])])))

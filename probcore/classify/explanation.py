@@ -1,0 +1,153 @@
+"""Why one case has its posterior: a step per feature from the prior, and what to ask next."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import entr
+
+from probcore import phrases
+from probcore.classify.classifier import known_values, softmax
+from probcore.classify.features import Gaussians, Reader, Vocabulary
+from probcore.classify.values import as_table
+from probcore.errors import ProbcoreError
+
+if TYPE_CHECKING:
+    from probcore.classify.model import NaiveBayes
+
+_ONLY_ROW = slice(0, 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    feature: str
+    # The value given or, for a text, one of its words.
+    value: str
+    weight: float
+    # By class: the weighted evidence that this step adds to the log of the prior.
+    evidence: np.ndarray
+    is_word: bool = False
+
+    @property
+    def label(self) -> str:
+        return phrases.quoted(self.value) if self.is_word else f"{self.feature} = {self.value}"
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    target: str
+    prior: pd.Series
+    posterior: pd.Series
+    # The class that the sentence and the picture are about.
+    about: str
+    # Strongest first.
+    steps: tuple[Step, ...]
+    # Bits that each unanswered feature is expected to tell about the target, most first.
+    next_features: pd.Series
+    notes: tuple[str, ...]
+
+    @property
+    def path(self) -> pd.DataFrame:
+        """The probability of each class at the prior, and then after each step."""
+        scores = np.cumsum([np.log(self.prior.to_numpy()), *(step.evidence for step in self.steps)], 0)
+        return pd.DataFrame(softmax(scores.T).T, columns=self.prior.index)
+
+    @property
+    def summary(self) -> str:
+        event = f"{phrases.quoted(self.target)} is {phrases.quoted(self.about)}"
+        before, after = phrases.percent(self.prior[self.about]), chance(self.posterior[self.about])
+        if not self.steps:
+            return f"With nothing known about the case, the chance that {event} is {after}."
+        sentence = f"For this case, the chance that {event} is {after}, against {before} with nothing known."
+        likeliest = str(self.posterior.idxmax())
+        if likeliest != self.about and len(self.posterior) > 2:
+            sentence += f" The likeliest is {phrases.quoted(likeliest)}, at {chance(self.posterior.max())}."
+        if len(self.steps) > 1:
+            sentence += f" What moves it most is {self.steps[0].label}."
+        return sentence
+
+    def to_frame(self) -> pd.DataFrame:
+        steps = [(step.feature, step.value, step.weight) for step in self.steps]
+        frame = pd.DataFrame([("(prior)", "", 1.0), *steps], columns=["feature", "value", "weight"])
+        return pd.concat([frame, self.path.rename(columns="P({})".format)], axis=1)
+
+
+def chance(probability: float) -> str:
+    """A model's probability is never exactly 0 or 1, even where a float rounds it so."""
+    return phrases.percent(min(max(probability, 1e-12), 1 - 1e-12))
+
+
+def explain(model: "NaiveBayes", case: Mapping[str, Any], about: str | None) -> Explanation:
+    if not isinstance(case, Mapping) or any(np.ndim(value) for value in case.values()):
+        raise ProbcoreError(
+            "A case gives one value for each feature that is known, such as {'sex': 'female'}."
+        )
+    readers = model.readers(as_table(case))
+    known = known_values(readers, _ONLY_ROW, 1)[:, 0]
+    weights = model.classifier.weights(known[None])[0]
+    steps = [
+        step for place in np.flatnonzero(known) for step in _steps(model, readers, place, weights[place])
+    ]
+    posterior = pd.Series(model.classifier.probabilities(readers, 1)[:, 0], model.classes)
+    about = str(posterior.idxmax()) if about is None else model.classes[model.class_index(about)]
+    log_prior, place = np.log(model.classifier.prior), model.classes.index(about)
+    steps.sort(
+        key=lambda step: -abs(_log_odds(log_prior + step.evidence, place) - _log_odds(log_prior, place))
+    )
+    next_features = _next_features(model, known, posterior.to_numpy())
+    notes = tuple(_notes(model, case, readers, steps))
+    return Explanation(model.target, model.prior, posterior, about, tuple(steps), next_features, notes)
+
+
+def _log_odds(scores: np.ndarray, place: int) -> float:
+    return scores[place] - np.logaddexp.reduce(np.delete(scores, place))
+
+
+def _steps(model: "NaiveBayes", readers: list[Reader | None], place: int, weight: float) -> list[Step]:
+    feature, reader = model.classifier.features[place], readers[place]
+    assert reader is not None
+    if not isinstance(feature, Vocabulary):
+        return [
+            Step(feature.name, reader.values.texts()[0], weight, weight * reader.evidence(_ONLY_ROW)[:, 0])
+        ]
+    words = np.sort(reader.values.words.among(feature.words).indices)
+    weight *= float(feature.shares(len(words)))
+    return [Step(feature.name, feature.words[w], weight, weight * feature.evidence[w], True) for w in words]
+
+
+def _next_features(model: "NaiveBayes", known: np.ndarray, posterior: np.ndarray) -> pd.Series:
+    """The mutual information of target and each unanswered feature, given the answers so far.
+
+    Evidence is shrunk to the part that the answered features do not already predict.
+    """
+    weighting = model.classifier.weighting
+    novelty = np.ones(len(known)) if weighting is None else weighting.novelty(known)
+    bits = {}
+    for place in np.flatnonzero(~known):
+        feature = model.classifier.features[place]
+        table = model.ranges[feature.name] if isinstance(feature, Gaussians) else feature
+        if not isinstance(table, Vocabulary) and len(table.counts):
+            commonness = np.log(table.counts.sum(1, keepdims=True) + 1e-9) if weighting else 0.0
+            joint = softmax(commonness + novelty[place] * table.evidence) * posterior
+            nats = entr(posterior).sum() + entr(joint.sum(1)).sum() - entr(joint).sum()
+            bits[feature.name] = max(nats, 0.0) / np.log(2)
+    return pd.Series(bits, dtype=float).sort_values(ascending=False, kind="stable")
+
+
+def _notes(
+    model: "NaiveBayes", case: Mapping[str, Any], readers: list[Reader | None], steps: list[Step]
+) -> Iterator[str]:
+    given = [reader for reader in readers if reader is not None]
+    if unused := [name for name in case if name not in model.features]:
+        yield f"The model does not use {phrases.names(unused)}."
+    if blank := [reader.values.name for reader in given if not len(reader.values.distinct)]:
+        yield f"A blank is no evidence: {phrases.names(blank)}."
+    with_steps = {step.feature for step in steps}
+    for reader in given:
+        name = phrases.quoted(reader.values.name)
+        if len(reader.unseen):
+            yield f"{phrases.quoted(reader.values.texts()[0])} was never seen in {name}, so it is no evidence."
+        elif len(reader.values.distinct) and reader.values.name not in with_steps:
+            yield f"No word of this {name} was seen often enough in training, so it is no evidence."

@@ -1,0 +1,148 @@
+"""What a model knows about one column: how to turn its values into evidence for each class.
+
+Evidence is ln P(value | class) up to a constant. Each kind of feature supplies only that.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from probcore.classify.values import Rows, Values
+
+# Squares of anything larger overflow; such a value is already decisive.
+_FARTHEST = 1e100
+
+
+@dataclass(frozen=True, eq=False)
+class Reader:
+    """A feature applied to one column. `known` says which of its distinct values tell anything."""
+
+    values: Values
+    known: np.ndarray
+    # For some rows, the evidence by class and row; zero where the value is not known.
+    evidence: Callable[[Rows], np.ndarray]
+
+    def known_rows(self, rows: Rows) -> np.ndarray:
+        return self.known.take(self.values.places[rows])
+
+    @property
+    def unseen(self) -> np.ndarray:
+        return np.flatnonzero(~self.known[:-1])
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    name: str
+    levels: pd.Index
+    # Both by level and class.
+    counts: np.ndarray
+    evidence: np.ndarray
+    # Labels that the training table merged into a level.
+    aliases: Mapping[str, str] = field(default_factory=dict)
+
+    def codes(self, values: Values) -> np.ndarray:
+        """Each distinct value's level, or len(levels); then the same for a blank."""
+        texts = values.texts()
+        codes = self.levels.get_indexer(texts)
+        if len(missed := np.flatnonzero(codes < 0)):
+            codes[missed] = self._loose_codes(texts[missed])
+        return np.append(np.where(codes < 0, len(self.levels), codes), len(self.levels))
+
+    def read(self, values: Values) -> Reader:
+        return _look_up(values, self.codes(values), self.evidence)
+
+    def _loose_codes(self, texts: pd.Index) -> np.ndarray:
+        """Match by alias, then ignoring case and outer spaces where that fits only one level."""
+        spellings = pd.Series([*self.levels, *self.aliases.values()], [*self.levels, *self.aliases], str)
+        by_key = spellings.groupby(_loosely(spellings.index))
+        loose = by_key.first()[by_key.nunique() == 1]
+        levels = texts.map(self.aliases.get)
+        return self.levels.get_indexer(levels.where(levels.notna(), _loosely(texts).map(loose)))
+
+
+@dataclass(frozen=True, eq=False)
+class Bins:
+    name: str
+    dates: bool
+    # Ascending; a value on an edge belongs to the bin above it.
+    edges: np.ndarray
+    counts: np.ndarray
+    evidence: np.ndarray
+
+    def codes(self, values: Values) -> np.ndarray:
+        return bin_codes(values.numbers(self.dates), self.edges)
+
+    def read(self, values: Values) -> Reader:
+        return _look_up(values, self.codes(values), self.evidence)
+
+
+@dataclass(frozen=True, eq=False)
+class Gaussians:
+    name: str
+    dates: bool
+    # Both by class.
+    means: np.ndarray
+    deviations: np.ndarray
+
+    def read(self, values: Values) -> Reader:
+        numbers = np.append(values.numbers(self.dates), np.nan)
+
+        def evidence(rows: Rows) -> np.ndarray:
+            x = numbers.take(values.places[rows])
+            return np.where(np.isfinite(x), self.log_density(x), 0.0)
+
+        return Reader(values, np.isfinite(numbers), evidence)
+
+    def log_density(self, x: np.ndarray) -> np.ndarray:
+        deviations = self.deviations[:, None]
+        with np.errstate(over="ignore"):
+            z = np.clip((x - self.means[:, None]) / deviations, -_FARTHEST, _FARTHEST)
+        return -0.5 * z**2 - np.log(deviations * np.sqrt(2 * np.pi))
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    name: str
+    words: pd.Index
+    # Both by word and class.
+    counts: np.ndarray
+    evidence: np.ndarray
+    # Words of one text repeat each other, so their sum is divided by their number to this power.
+    damping: float
+
+    def read(self, values: Values) -> Reader:
+        def evidence(rows: Rows) -> np.ndarray:
+            part = values.take(rows)
+            matrix = part.words.among(self.words)
+            return (matrix @ self.evidence * self.shares(matrix.sum(1))[:, None])[part.places].T
+
+        return Reader(values, np.arange(len(values.distinct) + 1) < len(values.distinct), evidence)
+
+    def shares(self, lengths: Any) -> np.ndarray:
+        """How much one word counts in texts with this many known words."""
+        return np.maximum(lengths, 1.0) ** -self.damping
+
+
+Feature = Labels | Bins | Gaussians | Vocabulary
+
+
+def bin_codes(numbers: np.ndarray, edges: np.ndarray) -> np.ndarray:
+    """Each number's bin, or the number of bins for NaN; then the same for a blank."""
+    numbers = np.append(numbers, np.nan)
+    return np.where(np.isnan(numbers), len(edges) + 1, np.searchsorted(edges, numbers, "right")).astype("u1")
+
+
+def _look_up(values: Values, codes: np.ndarray, evidence: np.ndarray) -> Reader:
+    table = np.pad(evidence.T, ((0, 0), (0, 1)))
+    codes = codes.astype(np.min_scalar_type(len(evidence)))
+    if len(codes) <= 256:
+        by_place = table[:, codes].copy()
+        return Reader(values, codes < len(evidence), lambda rows: by_place.take(values.places[rows], 1))
+    return Reader(values, codes < len(evidence), lambda rows: table.take(codes.take(values.places[rows]), 1))
+
+
+def _loosely(texts: pd.Index) -> pd.Index:
+    return texts.str.strip().str.casefold()

@@ -1,0 +1,137 @@
+"""Learning each kind of feature from its column."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from probcore.classify import smoothing
+from probcore.classify.cases import Cases
+from probcore.classify.features import Bins, Feature, Gaussians, Labels, Vocabulary, bin_codes
+from probcore.classify.values import Values
+from probcore.dataset import Column
+
+_MOST_WORDS = 20_000
+# A word of a single text says nothing general, and would put that text's details in the saved model.
+_FEWEST_TEXTS = 2
+_WORD_STRENGTH = 1.0
+_WORD_DAMPING = 0.5
+# As a share of the column's own variance, so that its units and those of other columns do not matter.
+_VARIANCE_FLOOR = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class Folds:
+    """Which rows are held out together, in the table and in its sample. None holds out single cases."""
+
+    table: np.ndarray | None = None
+    sample: np.ndarray | None = None
+
+
+def learn_textbook(cases: Cases, column: Values) -> Feature:
+    """Add-one smoothing for labels and words, and a normal curve per class for numbers."""
+    if column.is_numeric:
+        return _gaussians(cases, column)
+    if column.kind == "text":
+        kept, counts = _count_words(cases, column, None)
+        return Vocabulary(column.name, column.words.vocabulary[kept], counts[0], add_one(counts[0]), 0.0)
+    counts = cases.tally(column.places, len(column.distinct))[0]
+    seen = counts.any(1)
+    return Labels(column.name, column.distinct[seen], counts[seen], add_one(counts[seen]))
+
+
+def learn_smoothed(cases: Cases, sample: Cases, place: int, folds: Folds) -> tuple[Feature, np.ndarray]:
+    """A feature, and its evidence by class for each row of the sample as if that row had not been seen."""
+    column, sampled = cases.columns[place], sample.columns[place]
+    feature: Labels | Bins
+    if column.kind == "text":
+        return _vocabulary(sample, sampled, folds.sample)
+    if column.is_numeric:
+        numbers = column.distinct.to_numpy(float)
+        edges = bin_edges(numbers, cases.cases_per_value(column), smoothing.MOST_BINS)
+        counts = cases.tally(bin_codes(numbers, edges).take(column.places), len(edges) + 1, folds.table)
+        evidence, held_out = smoothing.smooth(counts, ordered=bool(counts.any()), unordered=False)
+        feature = Bins(column.name, column.kind == "date", edges, counts.sum(0), evidence)
+    else:
+        counts = cases.tally(column.places, len(column.distinct), folds.table)
+        seen = counts.any((0, 2))
+        evidence, held_out = smoothing.smooth(counts[:, seen], column.ordered, unordered=True)
+        feature = Labels(column.name, column.distinct[seen], counts.sum(0)[seen], evidence)
+    return feature, held_out.for_rows(feature.codes(sampled)[sampled.places], sample.labels, folds.sample)
+
+
+def add_one(counts: np.ndarray) -> np.ndarray:
+    return np.log((counts + 1) / (counts.sum(0) + len(counts)))
+
+
+def bin_edges(numbers: np.ndarray, sizes: np.ndarray, most: int) -> np.ndarray:
+    """Edges halfway between values, giving bins of about equal size.
+
+    A very common value, such as 0 in a column of gains, gets one bin and leaves the rest to the others.
+    """
+    numbers, sizes = numbers[sizes > 0], sizes[sizes > 0].astype(float)
+    after = np.arange(len(numbers) - 1)
+    if len(numbers) > most:
+        largest = np.sort(np.partition(sizes, -most)[-most:])[::-1]
+        fair = (sizes.sum() - np.cumsum(largest) + largest) / np.arange(most, 0, -1)
+        sizes = np.minimum(sizes, fair.min())
+        after = np.flatnonzero(np.diff(((np.cumsum(sizes) - sizes / 2) * (most / sizes.sum())).astype(int)))
+    finite = np.clip(numbers, -np.finfo(float).max, np.finfo(float).max)
+    below, above = finite[after], finite[after + 1]
+    return np.maximum(below / 2 + above / 2, np.nextafter(below, above))
+
+
+def _gaussians(cases: Cases, column: Values) -> Gaussians:
+    size = len(cases.classes)
+    x = np.append(column.distinct.to_numpy(float), np.nan).take(column.places)
+    labels = np.where(np.isfinite(x), cases.labels, size).astype(np.intp)
+    weights = cases.counts * (labels < size)
+    x[weights == 0] = 0
+    unit = np.abs(x).max() or 1.0
+    x /= unit
+    counts = np.bincount(labels, weights, size + 1)
+    means = np.bincount(labels, weights * x, size + 1) / np.maximum(counts, 1)
+    variances = np.bincount(labels, weights * (x - means[labels]) ** 2, size + 1) / np.maximum(counts, 1)
+    shares = counts / max(counts.sum(), 1)
+    mean = shares @ means
+    variance = shares @ (variances + (means - mean) ** 2)
+    # A class that never has a value gets everyone's curve.
+    means, variances = np.where(counts > 0, means, mean), np.where(counts > 0, variances, variance)
+    deviations = np.sqrt(np.maximum(variances, _VARIANCE_FLOOR * variance or 1.0))
+    return Gaussians(column.name, column.kind == "date", means[:size] * unit, deviations[:size] * unit)
+
+
+def _count_words(cases: Cases, column: Values, folds: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
+    """Which words are kept, and how many texts hold each, by fold, word and class."""
+    matrix = column.words.matrix[:-1]
+    totals = cases.cases_per_value(column) @ matrix
+    commonest = np.argsort(-totals, kind="stable")[:_MOST_WORDS]
+    kept = np.sort(commonest[totals[commonest] >= _FEWEST_TEXTS])
+    by_text = cases.tally(column.places, len(column.distinct), folds)
+    return kept, np.stack([matrix[:, kept].T @ fold for fold in by_text]).astype(np.int64)
+
+
+def _vocabulary(sample: Cases, column: Values, folds: np.ndarray | None) -> tuple[Vocabulary, np.ndarray]:
+    kept, counts = _count_words(sample, column, folds)
+    total = counts.sum(0)
+    evidence = smoothing.evidence_from(total, _WORD_STRENGTH)
+    feature = Vocabulary(column.name, column.words.vocabulary[kept], total, evidence, _WORD_DAMPING)
+    held_out, _ = smoothing.hold_out(counts.astype(float), _WORD_STRENGTH)
+    matrix = column.words.matrix[:, kept][column.places]
+    by_row = np.zeros((len(sample.labels), len(sample.classes)))
+    for fold, (other, own) in enumerate(zip(held_out.other, held_out.own, strict=True)):
+        rows = np.arange(len(by_row)) if folds is None else np.flatnonzero(folds == fold)
+        still_kept = total.sum(1) - (1 if folds is None else counts[fold].sum(1)) >= _FEWEST_TEXTS
+        words, own_class = matrix[rows][:, still_kept], (np.arange(len(rows)), sample.labels[rows])
+        summed = words @ other[still_kept]
+        summed[own_class] = (words @ own[still_kept])[own_class]
+        by_row[rows] = summed * feature.shares(words.sum(1))[:, None]
+    return feature, by_row.T
+
+
+def learn_ranges(cases: Cases, column: Column, textbook: bool) -> Labels:
+    """A number column by the ranges that tables show, for when only the range is known."""
+    counts = cases.tally(column.codes, len(column.levels))
+    seen = counts[0].any(1)
+    counts = counts[:, seen]
+    evidence = add_one(counts[0]) if textbook else smoothing.smooth(counts, False, unordered=True)[0]
+    return Labels(column.name, column.levels[seen], counts[0], evidence)
