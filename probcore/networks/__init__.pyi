@@ -1,5 +1,16 @@
+from . import editing as editing
 from . import kinds as kinds
 from . import learning as learning
 from . import sampling as sampling
+from .beliefs import Posteriors as Posteriors
+from .examples import EXAMPLES as EXAMPLES
+from .examples import example as example
+from .formats.files import FORMATS as FORMATS
+from .formats.files import network_text as network_text
+from .formats.files import read_network as read_network
+from .formats.files import respelled as respelled
+from .junction import ImpossibleEvidence as ImpossibleEvidence
+from .junction import TooLarge as TooLarge
+from .layout import lay_out as lay_out
 from .model import BayesNet as BayesNet
 from .node import Node as Node

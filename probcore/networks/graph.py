@@ -9,14 +9,22 @@ from probcore.errors import ProbcoreError
 Links = Mapping[str, Sequence[str]]
 
 
+class Cycle(ProbcoreError):
+    def __init__(self, message: str, nodes: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.nodes = nodes
+
+
 def topological_order(parents: Links) -> tuple[str, ...]:
     try:
         return tuple(TopologicalSorter(parents).static_order())
     except CycleError as error:
-        cycle = " → ".join(map(phrases.quoted, error.args[1]))
-        raise ProbcoreError(
-            f"The arcs form a cycle: {cycle}. A network cannot have one, so remove or reverse one of them."
-        ) from None
+        nodes = error.args[1]
+        path = " → ".join(map(phrases.quoted, nodes))
+        message = (
+            f"The arcs form a cycle: {path}. A network cannot have one, so remove or reverse one of them."
+        )
+        raise Cycle(message, nodes) from None
 
 
 def children_of(parents: Links) -> dict[str, list[str]]:

@@ -31,6 +31,12 @@ class ImpossibleEvidence(ProbcoreError):
 class TooLarge(ProbcoreError):
     """The exact answer was sized and will not fit."""
 
+    def __init__(
+        self, reason: str, way_out: str = "Remove arcs or merge states, or estimate it by sampling."
+    ) -> None:
+        super().__init__(f"{reason} {way_out}")
+        self.reason = reason
+
 
 @dataclass(frozen=True, slots=True)
 class _View:
@@ -89,7 +95,7 @@ class JunctionTree:
 
     def calibrate(self, observed: Mapping[str, int] | None = None) -> "Calibration":
         tables, log_total = self._collect(observed or {}, 1)
-        _require_possible(log_total[0])
+        require_possible(log_total[0])
         return Calibration(self, self._distribute(tables), float(log_total[0]), ())
 
     def calibrate_many(self, observed: Mapping[str, np.ndarray]) -> "Calibration":
@@ -106,7 +112,7 @@ class JunctionTree:
         """The states at which the factors' product is largest, and its log there (Dawid 1992)."""
         self._require_room(1)
         tables, _, log_best = self._collect_logs(observed or {}, 1, np.maximum)
-        _require_possible(log_best[0])
+        require_possible(log_best[0])
         best: dict[str, int] = {}
         for clique, shape, new, table in zip(self.cliques, self.shapes, self._new, tables, strict=True):
             options = table.reshape(shape)[(..., *(best[name] for name in clique[new:]))]
@@ -116,13 +122,12 @@ class JunctionTree:
         return best, float(log_best[0])
 
     def _require_room(self, cases: int) -> None:
-        way_out = "Remove arcs or merge states, or estimate the answer by sampling."
         if not self.fits:
-            raise TooLarge(f"{self.need} {way_out}")
+            raise TooLarge(self.need)
         try:
-            require_memory(self.cells * cases * _BYTES_PER_CELL, "An exact answer", way_out)
+            require_memory(self.cells * cases * _BYTES_PER_CELL, "An exact answer", "")
         except ProbcoreError as refusal:
-            raise TooLarge(str(refusal)) from None
+            raise TooLarge(str(refusal).strip()) from None
 
     def _collect(self, observed: Mapping[str, Any], cases: int) -> tuple[list[np.ndarray], np.ndarray]:
         """Each clique's new variables given its separator and the evidence, and the log total."""
@@ -246,6 +251,8 @@ class Calibration:
 
     def marginal(self, variables: Sequence[str]) -> np.ndarray:
         """The joint table of variables that share a clique, as those of any one factor do."""
+        if not variables:
+            return np.ones(self.cases)
         return self.beliefs[self.tree.holder(variables)].summed_to(variables)
 
     def marginals(self) -> dict[str, np.ndarray]:
@@ -256,6 +263,6 @@ class Calibration:
         }
 
 
-def _require_possible(log_total: float) -> None:
+def require_possible(log_total: float) -> None:
     if log_total == -np.inf:
         raise ImpossibleEvidence("The evidence is impossible: its probability is 0. Clear some of it.")

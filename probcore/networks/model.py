@@ -1,7 +1,9 @@
 """A Bayesian network over labels. It is valid from construction and never changes."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,11 +11,13 @@ import pandas as pd
 
 from probcore import networks, phrases
 from probcore.errors import ProbcoreError
+from probcore.networks import causes, explanation, information, queries, separation
+from probcore.networks.beliefs import Posteriors
 from probcore.networks.factors import Factor
-from probcore.networks.graph import topological_order
+from probcore.networks.graph import children_of, topological_order
 from probcore.networks.junction import JunctionTree
 from probcore.networks.node import Node, check_names, checked
-from probcore.results import repeatable
+from probcore.results import Progress, repeatable
 
 Evidence = Mapping[str, str]
 
@@ -114,6 +118,88 @@ class BayesNet:
     def encode(self, evidence: Evidence | None) -> dict[str, int]:
         """The position of each observed state. Unknown nodes and states are refused."""
         return {name: self[name].index(state) for name, state in (evidence or {}).items()}
+
+    def children(self, name: str) -> list[str]:
+        return children_of(self.parents)[self[name].name]
+
+    def with_nodes(self, nodes: Iterable[Node]) -> "BayesNet":
+        """A copy with these nodes added, or replacing those of the same name."""
+        return BayesNet((self._nodes | {node.name: node for node in nodes}).values(), self.name)
+
+    def write(self, path: str | PathLike[str]) -> None:
+        """The extension picks the format: .bif, .xmlbif, .net or .xdsl."""
+        Path(path).write_text(networks.network_text(self, Path(path).suffix), encoding="utf-8")
+
+    @cached_property
+    def prior(self) -> Posteriors:
+        return Posteriors(self, {})
+
+    @repeatable
+    def posteriors(self, evidence: Evidence | None = None, seed: int = 0) -> Posteriors:
+        """`seed` matters only where the network is too large for an exact answer, here and below."""
+        return Posteriors(self, self.encode(evidence), seed) if evidence or seed else self.prior
+
+    @repeatable
+    def joint(
+        self, nodes: Sequence[str], evidence: Evidence | None = None, seed: int = 0
+    ) -> queries.JointPosterior:
+        return queries.joint_posterior(
+            self, separation.checked_sets(self, nodes)[0], self.encode(evidence), seed
+        )
+
+    @repeatable
+    def evidence_probability(self, evidence: Evidence, seed: int = 0) -> queries.EvidenceProbability:
+        return queries.evidence_probability(self, self.encode(evidence), seed)
+
+    @repeatable
+    def most_probable(self, evidence: Evidence | None = None, seed: int = 0) -> explanation.Explanation:
+        return explanation.most_probable(self, self.encode(evidence), seed)
+
+    @repeatable
+    def most_informative(
+        self, target: str, evidence: Evidence | None = None, seed: int = 0, progress: Progress | None = None
+    ) -> information.Information:
+        return information.most_informative(self, target, dict(evidence or {}), seed, progress)
+
+    @repeatable
+    def do(self, settings: Evidence) -> "BayesNet":
+        """The network in which these nodes are forced into their states, and so lose their parents."""
+        return self.with_nodes(
+            Node(name, self[name].states, (), np.eye(1, len(self[name].states), index)[0])
+            for name, index in self.encode(settings).items()
+        )
+
+    @repeatable
+    def intervention(
+        self,
+        cause: str,
+        state: str,
+        outcome: str,
+        evidence: Evidence | None = None,
+        unmeasured: Sequence[str] = (),
+        seed: int = 0,
+    ) -> causes.Intervention:
+        return causes.compare_intervention(
+            self, cause, state, outcome, dict(evidence or {}), unmeasured, seed
+        )
+
+    def adjustment_set(
+        self, cause: str, outcome: str, unmeasured: Sequence[str] = ()
+    ) -> tuple[str, ...] | None:
+        return causes.find_adjustment(self, cause, outcome, unmeasured)
+
+    def d_separated(self, x: str | Sequence[str], y: str | Sequence[str], given: Sequence[str] = ()) -> bool:
+        return not separation.open_path(self.parents, *separation.checked_sets(self, x, y, given or ()))
+
+    @repeatable
+    def paths(self, x: str, y: str, given: Sequence[str] = ()) -> separation.Separation:
+        """The paths between two nodes, and what blocks or opens each."""
+        return separation.explain_separation(self, x, y, given)
+
+    def markov_blanket(self, name: str) -> tuple[str, ...]:
+        """Parents, children and the children's other parents: given these, no other node tells more."""
+        families = {member for child in [name, *self.children(name)] for member in self[child].family}
+        return tuple(other for other in self.nodes if other in families and other != name)
 
     @repeatable
     def sample(self, n: int, seed: int = 0, evidence: Evidence | None = None) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """One variable of a network, and the checks on its table."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -12,6 +13,16 @@ from probcore.errors import ProbcoreError
 # Published tables are rounded, so that thirds add up to 0.999. Further off than that is a mistake.
 ROUNDING = 1.001e-3
 _EXACT = 1e-13
+MOST_TABLE_CELLS = 2_000_000
+_MOST_PARENTS = 30
+
+
+class BadRow(ProbcoreError):
+    """A row of a table is not a distribution. `row` holds the positions of the parents' states."""
+
+    def __init__(self, message: str, row: Sequence[int] = ()) -> None:
+        super().__init__(message)
+        self.row = tuple(map(int, row))
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +57,16 @@ def check_names(names: Iterable[object], what: str) -> None:
             raise ProbcoreError(f"Two {what} are both named {phrases.quoted(name)}. Rename or remove one.")
 
 
+def table_shape(name: str, sizes: Sequence[int]) -> tuple[int, ...]:
+    """The shape of a table that is about to be made, refused if it is too large to be of use."""
+    if (cells := math.prod(sizes)) > MOST_TABLE_CELLS or len(sizes) > _MOST_PARENTS + 1:
+        raise ProbcoreError(
+            f"The table of {phrases.quoted(name)} would have {cells:,} cells and {len(sizes) - 1} parents; the "
+            f"limits are {MOST_TABLE_CELLS:,} and {_MOST_PARENTS}. Give it fewer parents or states."
+        )
+    return tuple(sizes)
+
+
 def describe_row(parents: Sequence[Node], row: Sequence[int]) -> str:
     """' for (good, high) of “Seal” and “Load”', or nothing where there are no parents."""
     if not parents:
@@ -72,15 +93,15 @@ def checked(node: Node, parents: Sequence[Node]) -> tuple[Node, float]:
     if (invalid := ~((table >= 0) & (table <= 1 + ROUNDING))).any():
         *row, _ = place = tuple(np.argwhere(invalid)[0])
         found = "a blank" if np.isnan(table[place]) else f"{table[place]:g}"
-        raise ProbcoreError(
-            f"The row of {name}{describe_row(parents, row)} has {found}. Probabilities lie from 0 to 1."
+        raise BadRow(
+            f"The row of {name}{describe_row(parents, row)} has {found}. Probabilities lie from 0 to 1.", row
         )
     sums = table.sum(axis=-1, keepdims=True)
     gaps = np.abs(sums - 1)
     if (gap := float(gaps.max())) > ROUNDING:
         *row, _ = place = tuple(np.argwhere(gaps > ROUNDING)[0])
-        raise ProbcoreError(
-            f"The row of {name}{describe_row(parents, row)} sums to {sums[place]:.6g}. It must sum to 1."
+        raise BadRow(
+            f"The row of {name}{describe_row(parents, row)} sums to {sums[place]:.6g}. It must sum to 1.", row
         )
     if gap > _EXACT:
         table /= sums

@@ -1,0 +1,1 @@
+"""The Network page's sections, and the visitor's current network."""

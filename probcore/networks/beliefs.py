@@ -1,0 +1,149 @@
+"""Every node's distribution given the evidence: exact where that fits, and estimated where it does not."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from probcore import networks, phrases
+from probcore.networks.exact import Observed, described, labelled, naming_conflicts, pruned_tree
+from probcore.networks.junction import MOST_CELLS, JunctionTree, TooLarge
+from probcore.networks.strength import strongest_link
+
+if TYPE_CHECKING:
+    from probcore.networks.model import BayesNet
+
+# Work on a network that is answered part by part stops here, and what is left is sampled.
+_MOST_CELLS_IN_PARTS = 4 * MOST_CELLS
+_MOST_PARTS = 200
+_NOTICEABLE = 0.0005
+
+
+@dataclass(frozen=True, eq=False)
+class _Found:
+    arrays: dict[str, np.ndarray]
+    intervals: dict[str, tuple[np.ndarray, np.ndarray]]
+    errors: dict[str, np.ndarray]
+    notes: tuple[str, ...] = ()
+
+
+class Posteriors(Mapping[str, dict[str, float]]):
+    """`posteriors[node][state]` is a probability.
+
+    Where the whole network is too large for one junction tree, a node is worked out when it is asked for,
+    from its own and the evidence's ancestors.
+    """
+
+    def __init__(self, net: "BayesNet", observed: Observed, seed: int = 0) -> None:
+        self.net, self.evidence = net, labelled(net, observed)
+        self._observed, self._seed = observed, seed
+        self._known = {name: np.eye(1, len(net[name].states), index)[0] for name, index in observed.items()}
+        with naming_conflicts(net, observed):
+            # Either tree refuses impossible evidence now, whichever node is wanted later.
+            if not self._learn(net.tree, observed):
+                self._learn(pruned_tree(net, (), observed))
+
+    def __getitem__(self, name: str) -> dict[str, float]:
+        states = self.net[name].states
+        if name not in self._known and "_found" not in vars(self):
+            self._learn(pruned_tree(self.net, [name], self._observed))
+        values = self._known[name] if name in self._known else self.arrays[name]
+        return dict(zip(states, values.tolist(), strict=True))
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.net
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.arrays)
+
+    def __len__(self) -> int:
+        return len(self.net.nodes)
+
+    @property
+    def arrays(self) -> dict[str, np.ndarray]:
+        return self._found.arrays
+
+    @property
+    def intervals(self) -> dict[str, tuple[np.ndarray, np.ndarray]]:
+        """The low and high ends of 95% intervals, for the nodes that had to be estimated."""
+        return self._found.intervals
+
+    @property
+    def errors(self) -> dict[str, np.ndarray]:
+        """Standard errors, for the same nodes."""
+        return self._found.errors
+
+    @property
+    def exact(self) -> bool:
+        return not self.intervals
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self._found.notes
+
+    @cached_property
+    def summary(self) -> str:
+        sentence = (
+            self._biggest_change() if self.evidence else f"{self.net.summary} {strongest_link(self.net)}"
+        )
+        return sentence.strip() + ("" if self.exact else " These figures are approximate.")
+
+    def to_frame(self) -> pd.DataFrame:
+        rows = [
+            (name, *cell, name in self.evidence)
+            for name, values in self.arrays.items()
+            for cell in zip(
+                self.net[name].states, values, *self.intervals.get(name, (values, values)), strict=True
+            )
+        ]
+        frame = pd.DataFrame(rows, columns=["node", "state", "probability", "low", "high", "observed"])
+        return frame.drop(columns=["low", "high"]) if self.exact else frame
+
+    def _learn(self, tree: JunctionTree, observed: Observed | None = None) -> bool:
+        with suppress(TooLarge):
+            for name, values in tree.calibrate(observed).marginals().items():
+                # Dividing makes a certainty exactly 1.
+                self._known.setdefault(name, values / np.add.reduce(values))
+            return True
+        return False
+
+    @cached_property
+    def _found(self) -> _Found:
+        net, cells = self.net, 0
+        for name in [name for name in reversed(net.order) if name not in self._known][:_MOST_PARTS]:
+            if name not in self._known and cells < _MOST_CELLS_IN_PARTS:
+                tree = pruned_tree(net, [name], self._observed)
+                cells += tree.cells if self._learn(tree) else MOST_CELLS // 8
+        if not (left := [name for name in net.nodes if name not in self._known]):
+            return _Found({name: self._known[name] for name in net.nodes}, {}, {})
+        estimate = networks.sampling.estimate_posteriors(net, self.evidence, seed=self._seed)
+        reason = "Too little memory is free for an exact answer." if net.tree.fits else net.tree.need
+        note = (
+            f"{reason} So {len(left):,} of the {len(net.nodes):,} nodes are approximate: estimated by "
+            f"sampling ({estimate.method}), with 95% error bars."
+        )
+        return _Found(
+            {name: self._known.get(name, estimate.arrays[name]) for name in net.nodes},
+            {name: (estimate.low[name], estimate.high[name]) for name in left},
+            {name: estimate.errors[name] for name in left},
+            (note, *estimate.notes),
+        )
+
+    def _biggest_change(self) -> str:
+        given, prior = f"Given {described(self.evidence)}", self.net.prior.arrays
+        rises = {
+            name: values - prior[name] for name, values in self.arrays.items() if name not in self.evidence
+        }
+        if not rises:
+            return f"{given}, every node is observed."
+        name = max(rises, key=lambda name: rises[name].max())
+        if rises[name][state := int(rises[name].argmax())] < _NOTICEABLE:
+            return f"{given}, no other node moves noticeably."
+        return (
+            f"{given}, the biggest change is that {name} = {self.net[name].states[state]} rises from "
+            f"{phrases.percent(prior[name][state])} to {phrases.percent(self.arrays[name][state])}."
+        )

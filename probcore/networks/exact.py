@@ -1,0 +1,83 @@
+"""Exact answers from the smallest part of a network that can give them, and evidence that has none."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from probcore import phrases
+from probcore.networks.factors import Factor
+from probcore.networks.graph import reachable
+from probcore.networks.junction import ImpossibleEvidence, JunctionTree
+
+if TYPE_CHECKING:
+    from probcore.networks.model import BayesNet
+
+Observed = Mapping[str, int]
+
+
+def pruned_tree(
+    net: "BayesNet", wanted: Iterable[str], observed: Observed, together: Sequence[str] = ()
+) -> JunctionTree:
+    """A tree with the evidence built in, over the ancestors of it and of `wanted`: the rest sums to one.
+
+    The nodes in `together` share a clique.
+    """
+    relevant = reachable(net.parents, [*wanted, *observed])
+    factors = [factor.given(observed) for factor in net.factors if factor.variables[-1] in relevant]
+    link = np.broadcast_to(1.0, [len(net[name].states) for name in together])
+    return JunctionTree([*factors, Factor(tuple(together), link)])
+
+
+def exact_joint(net: "BayesNet", names: Sequence[str], observed: Observed) -> np.ndarray:
+    """P(names | observed), with an axis for each name. None of them may be observed."""
+    with naming_conflicts(net, observed):
+        return pruned_tree(net, names, observed, together=names).calibrate().marginal(names)
+
+
+def described(evidence: Mapping[str, str], most: int = 4) -> str:
+    return phrases.listed((f"{name} = {state}" for name, state in evidence.items()), most)
+
+
+def labelled(net: "BayesNet", observed: Observed) -> dict[str, str]:
+    return {name: net[name].states[index] for name, index in observed.items()}
+
+
+def from_log(log_value: float) -> str:
+    """A probability in words, however far it lies below the smallest float."""
+    if log_value > math.log(1e-4):
+        return phrases.percent(min(math.exp(log_value), 1.0))
+    exponent, fraction = divmod(log_value / math.log(10), 1)
+    mantissa, carry = f"{10**fraction:.2e}".split("e")
+    return f"{mantissa}e{int(exponent) + int(carry)}"
+
+
+@contextmanager
+def naming_conflicts(net: "BayesNet", observed: Observed) -> Iterator[None]:
+    """Turn a bare refusal of impossible evidence into one that names the findings at fault."""
+    try:
+        yield
+    except ImpossibleEvidence:
+        conflict = labelled(net, _smallest_conflict(net, observed))
+        ending = (
+            "cannot all hold at once. Clear one of them" if len(conflict) > 1 else "never happens. Clear it"
+        )
+        raise ImpossibleEvidence(
+            f"The evidence is impossible: in this network {described(conflict, 12)} {ending}."
+        ) from None
+
+
+def _smallest_conflict(net: "BayesNet", observed: Observed) -> Observed:
+    """Drop findings, in ever smaller batches, for as long as the rest stay impossible."""
+    batch = len(observed)
+    while batch > 1:
+        batch, names = (batch + 1) // 2, list(observed)
+        for start in range(0, len(names), batch):
+            dropped = set(names[start : start + batch])
+            rest = {name: index for name, index in observed.items() if name not in dropped}
+            tree = pruned_tree(net, (), rest)
+            if tree.fits and tree.log_total() == -math.inf:
+                observed = rest
+    return observed

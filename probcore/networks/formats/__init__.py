@@ -1,0 +1,1 @@
+"""Network files. Each format's module has `read(content) -> Draft` and `write(net) -> lines`."""

@@ -1,0 +1,143 @@
+"""Questions about several nodes at once: their joint table, and how likely the evidence is."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from probcore import networks, phrases
+from probcore.errors import ProbcoreError
+from probcore.networks.exact import (
+    Observed,
+    described,
+    exact_joint,
+    from_log,
+    labelled,
+    naming_conflicts,
+    pruned_tree,
+)
+from probcore.networks.junction import TooLarge, require_possible
+from probcore.networks.node import Node
+
+if TYPE_CHECKING:
+    from probcore.networks.model import BayesNet
+
+_MOST_JOINT_CELLS = 200_000
+_MOST_JOINT_NODES = 20
+_MOST_ESTIMATED_CELLS = 500
+
+
+@dataclass(frozen=True, eq=False)
+class JointPosterior:
+    """`figures` holds "probability", and for an estimate "low" and "high", by combination of states."""
+
+    figures: pd.DataFrame
+    evidence: Mapping[str, str]
+    notes: tuple[str, ...] = ()
+
+    @property
+    def probabilities(self) -> pd.Series:
+        return self.figures["probability"]
+
+    @property
+    def exact(self) -> bool:
+        return "low" not in self.figures
+
+    @property
+    def summary(self) -> str:
+        index, best = self.figures.index, int(self.probabilities.to_numpy().argmax())
+        states = described(
+            {str(name): index.get_level_values(level)[best] for level, name in enumerate(index.names)}, 8
+        )
+        start = f"Given {described(self.evidence)}, the" if self.evidence else "The"
+        about = "" if self.exact else "about "
+        return f"{start} likeliest is {states}, at {about}{phrases.percent(self.probabilities.iloc[best])}."
+
+    def to_frame(self) -> pd.DataFrame:
+        taken = {*self.figures}
+        names = [f"{name} (node)" if name in taken else name for name in self.figures.index.names]
+        return self.figures.rename_axis(names).reset_index()
+
+
+@dataclass(frozen=True)
+class EvidenceProbability:
+    """`log_probability` is natural, and stays finite where `probability` is too small for a float."""
+
+    evidence: Mapping[str, str]
+    log_probability: float
+    log_interval: tuple[float, float] | None = None
+    notes: tuple[str, ...] = ()
+
+    @property
+    def probability(self) -> float:
+        return math.exp(self.log_probability)
+
+    @property
+    def exact(self) -> bool:
+        return self.log_interval is None
+
+    @property
+    def summary(self) -> str:
+        if not self.evidence:
+            return "No evidence is set, so its probability is 100%."
+        figure = from_log(self.log_probability)
+        if self.log_interval:
+            figure = f"about {figure} (95% interval {' to '.join(map(from_log, self.log_interval))})"
+        return f"The network gives {described(self.evidence)} a probability of {figure}."
+
+    def to_frame(self) -> pd.DataFrame:
+        row = {"evidence": described(self.evidence, len(self.evidence)), "probability": self.probability}
+        row["log_probability"] = self.log_probability
+        return pd.DataFrame([row | dict(zip(("log_low", "log_high"), self.log_interval or (), strict=False))])
+
+
+def estimated(refusal: TooLarge, method: str) -> str:
+    return f"{refusal.reason} This answer is approximate: it was estimated by sampling ({method})."
+
+
+def joint_posterior(net: "BayesNet", names: Sequence[str], observed: Observed, seed: int) -> JointPosterior:
+    states = [net[name].states for name in names]
+    shape = tuple(map(len, states))
+    if not 0 < len(names) <= _MOST_JOINT_NODES or math.prod(shape) > _MOST_JOINT_CELLS:
+        raise ProbcoreError(
+            f"A joint table takes 1 to {_MOST_JOINT_NODES} nodes and at most {_MOST_JOINT_CELLS:,} combinations. "
+            f"This one has {phrases.counted(len(names), 'node')} and {math.prod(shape):,}."
+        )
+    index = (
+        pd.MultiIndex.from_product(states, names=names)
+        if len(names) > 1
+        else pd.Index(states[0], name=names[0])
+    )
+    evidence, table = labelled(net, observed), np.zeros(shape)
+    try:
+        free = exact_joint(net, [name for name in names if name not in observed], observed)
+    except TooLarge as refusal:
+        if table.size > _MOST_ESTIMATED_CELLS:
+            raise TooLarge(
+                refusal.reason, "Ask about fewer nodes, so that sampling can estimate it."
+            ) from None
+        # A child with a state for each combination turns the joint table into one node's posterior.
+        both = max(net.nodes, key=len) + "*"
+        child = Node(
+            both, tuple(map(str, range(table.size))), tuple(names), np.eye(table.size).reshape(*shape, -1)
+        )
+        guess = networks.sampling.estimate_posteriors(net.with_nodes([child]), evidence, seed=seed)
+        figures = {"probability": guess.arrays[both], "low": guess.low[both], "high": guess.high[both]}
+        return JointPosterior(
+            pd.DataFrame(figures, index), evidence, (estimated(refusal, guess.method), *guess.notes)
+        )
+    table[tuple(observed.get(name, slice(None)) for name in names)] = free / free.sum()
+    return JointPosterior(pd.DataFrame({"probability": table.ravel()}, index), evidence)
+
+
+def evidence_probability(net: "BayesNet", observed: Observed, seed: int) -> EvidenceProbability:
+    evidence = labelled(net, observed)
+    try:
+        with naming_conflicts(net, observed):
+            require_possible(log_total := pruned_tree(net, (), observed).log_total())
+    except TooLarge:
+        raise
+    return EvidenceProbability(evidence, min(log_total, 0.0))

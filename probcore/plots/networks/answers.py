@@ -1,0 +1,127 @@
+"""Pictures of a network's answers."""
+
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from probcore import phrases
+from probcore.networks.beliefs import Posteriors
+from probcore.networks.causes import Intervention
+from probcore.networks.information import Information
+from probcore.networks.queries import JointPosterior
+from probcore.networks.separation import Separation
+from probcore.plots.defaults import default_figure
+from probcore.plots.networks.graph import Stroke, graph_figure
+from probcore.plots.style import (
+    BLUE,
+    GREEN,
+    GREY,
+    ORANGE,
+    category_axis,
+    faded,
+    new_figure,
+    safe,
+    safe_all,
+    value_axis,
+)
+
+_MOST_BARS = 15
+_MOST_LINES = 3
+
+
+@default_figure.register
+def posteriors_figure(posteriors: Posteriors) -> go.Figure:
+    net, lines = posteriors.net, {}
+    for name, values in posteriors.arrays.items():
+        about = "≈" * (name in posteriors.intervals)
+        likeliest = np.sort(
+            np.argsort(-values, kind="stable")[: 1 if name in posteriors.evidence else _MOST_LINES]
+        )
+        lines[name] = [f"{net[name].states[i]}: {about}{phrases.percent(values[i])}" for i in likeliest]
+    return graph_figure(net.parents, lines, dict.fromkeys(posteriors.evidence, ORANGE))
+
+
+@default_figure.register
+def joint_figure(joint: JointPosterior) -> go.Figure:
+    top = joint.figures.nlargest(_MOST_BARS, "probability")
+    labels = [", ".join(states) for states in top.index.to_frame().itertuples(index=False)]
+    bars = _bars(top, "probability", BLUE)
+    return _chart([bars], labels, ", ".join(map(str, top.index.names)), "Probability")
+
+
+@default_figure.register
+def information_figure(information: Information) -> go.Figure | None:
+    top = information.ranking[information.ranking["bits"] > 0].head(_MOST_BARS)
+    if top.empty:
+        return None
+    shares = top.drop(columns=["node", "share"]) / information.entropy
+    bars = _bars(shares, "bits", BLUE)
+    return _chart(
+        [bars], list(top["node"]), "", f"Share of the uncertainty about {information.target} that it removes"
+    )
+
+
+@default_figure.register
+def intervention_figure(result: Intervention) -> go.Figure:
+    change = f"{result.cause} = {result.state}"
+    ways = {
+        "as things are": ("As things are", GREY),
+        "seen": (f"Seeing {change}", ORANGE),
+        "set": (f"Setting {change}", BLUE),
+    }
+    states = list(result.table.groupby("state", sort=False)["probability"].max().nlargest(8).index)
+    table = result.table[result.table["state"].isin(states)]
+    traces = [
+        _bars(rows, "probability", ways[str(way)][1]).update(name=safe(ways[str(way)][0]), showlegend=True)
+        for way, rows in table.groupby("way", sort=False)
+    ]
+    return _chart(traces, list(table["state"].unique()), result.outcome, "Probability")
+
+
+@default_figure.register
+def separation_figure(result: Separation) -> go.Figure:
+    strokes = {}
+    for path in reversed(result.paths):
+        stroke = (
+            Stroke(GREEN, 3, legend="On an open path")
+            if path.open
+            else Stroke(GREY, 2, "dot", legend="Only on blocked paths")
+        )
+        strokes |= {arc: stroke for a, b in pairwise(path.nodes) for arc in ((a, b), (b, a))}
+    colours = (
+        dict.fromkeys(result.net.nodes, GREY)
+        | dict.fromkeys(result.given, ORANGE)
+        | {result.x: BLUE, result.y: BLUE}
+    )
+    lines = {name: ["known"] for name in result.given}
+    return graph_figure(result.net.parents, lines, colours, strokes, Stroke(faded(GREY, 0.35), 1))
+
+
+def _bars(rows: pd.DataFrame, column: str, colour: str) -> go.Bar:
+    values = rows[column]
+    errors = {"array": rows["high"] - values, "arrayminus": values - rows["low"]} if "low" in rows else None
+    return go.Bar(
+        x=values,
+        y=list(range(len(rows))),
+        orientation="h",
+        marker={"color": colour},
+        error_x=errors,
+        text=[phrases.percent(value) for value in values],
+        textposition="outside",
+        cliponaxis=False,
+        hoverinfo="text",
+        showlegend=False,
+    )
+
+
+def _chart(traces: list[go.Bar], labels: list[str], title: str, measure: str) -> go.Figure:
+    places = list(range(len(labels)))
+    longest = max(max(trace.x) for trace in traces)
+    return new_figure(
+        traces,
+        height=120 + len(labels) * (8 + 22 * len(traces)),
+        xaxis=value_axis(measure, tickformat=".0%" if longest > 0.05 else ".2~%", range=[0, 1.15 * longest]),
+        yaxis=category_axis(title, tickvals=places, ticktext=safe_all(labels), autorange="reversed"),
+    )

@@ -1,0 +1,119 @@
+"""A graph as boxes and arrows."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import plotly.graph_objects as go
+
+from probcore.networks import BayesNet, lay_out
+from probcore.networks.graph import Links
+from probcore.networks.layout import Layout
+from probcore.plots.defaults import default_figure
+from probcore.plots.style import BLUE, GREY, faded, new_figure, safe
+
+_LINE_HEIGHT = 16
+_GAP = 44
+_LONGEST_LABEL = 22
+_MOST_BOXES = 120
+
+
+@dataclass(frozen=True)
+class Stroke:
+    colour: str = GREY
+    width: float = 1.5
+    dash: str = "solid"
+    arrow: bool = True
+    legend: str = ""
+
+
+def graph_figure(
+    parents: Links,
+    lines: Mapping[str, Sequence[str]] | None = None,
+    colours: Mapping[str, str] | None = None,
+    strokes: Mapping[tuple[str, str], Stroke] | None = None,
+    plain: Stroke = Stroke(),
+) -> go.Figure:
+    """`lines` go under a node's name, as typed. Nodes and arcs not named are blue and `plain`."""
+    layout, lines, colours = lay_out(parents), lines or {}, colours or {}
+    boxed = len(parents) <= _MOST_BOXES
+    heights = {name: _LINE_HEIGHT * (1 + len(lines.get(name, ()))) + 12 if boxed else 12 for name in parents}
+    pitch = max(heights.values()) + _GAP
+    grouped = defaultdict(list)
+    for arc in layout.bends:
+        grouped[(strokes or {}).get(arc, plain)].append(_route(layout, arc, heights, pitch))
+    traces = [_arcs(stroke, routes) for stroke, routes in grouped.items()]
+    x, rows = zip(*layout.positions.values(), strict=True)
+    nodes = go.Scatter(
+        x=x,
+        y=[row * pitch for row in rows],
+        mode="markers",
+        marker={
+            "color": [colours.get(name, BLUE) for name in parents],
+            "size": 11,
+            "opacity": int(not boxed),
+        },
+        hovertext=["<br>".join(map(safe, [name, *lines.get(name, ())])) for name in parents],
+        hoverinfo="text",
+        showlegend=False,
+    )
+    boxes = [
+        {
+            "x": x,
+            "y": row * pitch,
+            "text": "<br>".join([f"<b>{_short(name)}</b>", *map(_short, lines.get(name, ()))]),
+            "showarrow": False,
+            "font": {"size": 12},
+            "bordercolor": colours.get(name, BLUE),
+            "bgcolor": faded(colours.get(name, BLUE), 0.16),
+            "borderpad": 4,
+        }
+        for name, (x, row) in layout.positions.items()
+        if boxed
+    ]
+    margin = max(0.0, 4 - layout.width) / 2
+    return new_figure(
+        [*traces, nodes],
+        height=layout.rows * pitch + 44,
+        annotations=boxes,
+        xaxis={"visible": False, "range": [-margin, layout.width + margin]},
+        yaxis={"visible": False, "range": [(layout.rows - 0.5) * pitch, -pitch / 2]},
+        dragmode=False,
+    )
+
+
+@default_figure.register
+def network_figure(net: BayesNet) -> go.Figure:
+    return graph_figure(net.parents)
+
+
+def _short(text: str) -> str:
+    return safe(text if len(text) <= _LONGEST_LABEL else f"{text[: _LONGEST_LABEL - 9]}…{text[-8:]}")
+
+
+def _route(layout: Layout, arc: tuple[str, str], heights: Mapping[str, int], pitch: int) -> np.ndarray:
+    """Points from the bottom of one box to the top of the other, passing upright through rows in between."""
+    (start, top), (end, bottom) = (layout.positions[name] for name in arc)
+    passes = [
+        (x, row * pitch + side * (pitch - _GAP) / 2) for x, row in layout.bends[arc] for side in (-1, 1)
+    ]
+    last = passes[-1][0] if passes else start
+    tip = end + 0.1 * np.tanh(last - end), bottom * pitch - heights[arc[1]] / 2 - 3
+    return np.array([(start, top * pitch + heights[arc[0]] / 2), *passes, tip])
+
+
+def _arcs(stroke: Stroke, routes: list[np.ndarray]) -> go.Scatter:
+    gap = [(np.nan, np.nan)]
+    x, y = np.concatenate([part for route in routes for part in (route, gap)]).T
+    tips = [size for route in routes for size in (*[0] * (len(route) - 1), 8 + 2 * stroke.width, 0)]
+    return go.Scatter(
+        x=x,
+        y=y,
+        mode="lines+markers" if stroke.arrow else "lines",
+        line={"color": stroke.colour, "width": stroke.width, "dash": stroke.dash},
+        marker={"symbol": "arrow", "angleref": "previous", "size": tips, "opacity": 1, "line": {"width": 0}},
+        hoverinfo="skip",
+        name=safe(stroke.legend),
+        showlegend=bool(stroke.legend),
+    )
