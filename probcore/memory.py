@@ -1,25 +1,86 @@
 """Sizing a job against the memory that the host really has, before it allocates."""
 
+import gc
+import os
+import threading
+import time
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import psutil
+import pyarrow
 
 from probcore.errors import ProbcoreError
 
 MB = 1_000_000
 _TOO_SMALL_TO_CHECK = 8 * MB
+# Left for everything that is too small to size, such as drawing pages.
+_HEADROOM = 40 * MB
+_PROMISE_SECONDS = 30
+_CGROUPS = Path("/sys/fs/cgroup")
+# A container's limit, its use, and the part of that use which is reclaimable cache: cgroup 2, then 1.
+_CGROUP_FILES = (
+    ("memory.max", "memory.current", "memory.stat", "inactive_file"),
+    (
+        "memory/memory.limit_in_bytes",
+        "memory/memory.usage_in_bytes",
+        "memory/memory.stat",
+        "total_inactive_file",
+    ),
+)
+
+# What each thread was last allowed, and until when. Visitors run as threads of one process.
+_promises: dict[threading.Thread, tuple[float, float]] = {}
+_promising = threading.Lock()
 
 
 def available_memory() -> int:
-    return int(psutil.virtual_memory().available)
+    """Bytes free under the tightest of the machine, its container, and PROBCORE_MEMORY_MB."""
+    free = [psutil.virtual_memory().available]
+    if cap := os.environ.get("PROBCORE_MEMORY_MB"):
+        free.append(float(cap) * MB - psutil.Process().memory_info().rss)
+    for limit, used, details, cache in _CGROUP_FILES:
+        if (_CGROUPS / limit).exists() and (most := (_CGROUPS / limit).read_text().strip()).isdigit():
+            figures = dict(line.split() for line in (_CGROUPS / details).read_text().splitlines())
+            free.append(int(most) - int((_CGROUPS / used).read_text()) + int(figures[cache]))
+    return max(0, int(min(free)) - _HEADROOM)
+
+
+def release_memory() -> None:
+    """Hand what is no longer used back to the system."""
+    gc.collect()
+    pyarrow.default_memory_pool().release_unused()
+    pyarrow.system_memory_pool().release_unused()
 
 
 def require_memory(size: float, job: str, way_out: str) -> None:
-    """Refuse `job` ("This table") unless `size` more bytes fit; `way_out` is a full sentence."""
-    if size > _TOO_SMALL_TO_CHECK and size > (free := available_memory()):
-        raise ProbcoreError(
-            f"{job} needs about {size / MB:,.0f} MB of memory, and {free / MB:,.0f} MB is free. {way_out}"
-        )
+    """Refuse `job` ("This table") unless `size` more bytes fit; `way_out` is a full sentence.
+
+    Jobs that fit alone but not together take turns.
+    """
+    if size <= _TOO_SMALL_TO_CHECK:
+        return
+    while True:
+        with _promising:
+            promised = _promised_to_others()
+            if size + promised > available_memory():
+                release_memory()
+            if size + promised <= (free := available_memory()):
+                _promises[threading.current_thread()] = size, time.monotonic() + _PROMISE_SECONDS
+                return
+        if not promised or size > free + promised:
+            raise ProbcoreError(
+                f"{job} needs about {size / MB:,.0f} MB of memory, and {free / MB:,.0f} MB is free. {way_out}"
+            )
+        time.sleep(0.5)
+
+
+def _promised_to_others() -> float:
+    for thread, (_, until) in list(_promises.items()):
+        if thread is threading.current_thread() or not thread.is_alive() or until < time.monotonic():
+            del _promises[thread]
+    return sum(size for size, _ in _promises.values())
 
 
 def footprint(value: object, shared: object = None, depth: int = 4) -> int:

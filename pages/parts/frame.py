@@ -7,6 +7,7 @@ from typing import NoReturn
 import streamlit as st
 
 import probcore as pc
+from pages.parts.host import keep_house
 from pages.parts.navigation import ensure_navigation
 from pages.parts.session import current_dataset, load_dataset
 from pages.parts.show import section
@@ -17,6 +18,7 @@ from probcore import phrases
 @contextmanager
 def page(title: str, question: str) -> Iterator[None]:
     ensure_navigation()
+    keep_house()
     st.set_page_config(page_title=f"{title} · probcore", page_icon="🎲", layout="wide")
     st.html("<style>.stMainBlockContainer{max-width:76rem;padding-top:3.5rem}</style>")
     _name_table(current_dataset())

@@ -60,7 +60,7 @@ def _beyond(column: Column, relation: str, text: str) -> np.ndarray:
 
 
 def _side_of_period(column: Column, text: str) -> np.ndarray:
-    """-1 before, 0 within and 1 after the year, month, day or moment typed, so `<= 2021` takes all of 2021."""
+    """-1 before, 0 within and 1 after the year, month, day or moment typed: `<= 2021` takes all 2021."""
     try:
         period = pd.Period(text) if re.fullmatch(_ISO_DATE, text) else None
     except ValueError:

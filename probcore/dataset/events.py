@@ -97,7 +97,7 @@ def matches(data: Table, event: EventLike) -> np.ndarray:
 
 
 def columns_needed(event: Event) -> list[str]:
-    """The columns whose blanks leave `event` undecided: all that it names, unless it asks for their blanks."""
+    """The columns whose blanks leave `event` undecided: all it names, unless it asks for their blanks."""
     comparisons = list(_comparisons(event))
     asked = {comparison.column for comparison in comparisons if comparison.operator == "is blank"}
     return list(dict.fromkeys(c.column for c in comparisons if c.column not in asked))

@@ -35,8 +35,8 @@ class Covariances:
         x, y, count, _, r = pairs.loc[sureness.idxmax()]
         return (
             f"The clearest straight-line pattern: as {x} rises, {y} tends to {'rise' if r > 0 else 'fall'} "
-            f"(correlation {r:.2f} on a scale from -1 to 1, from {count:,} cases). A correlation misses curves "
-            "and follows outliers; the Independence page tells whether a pattern is real."
+            f"(correlation {r:.2f} on a scale from -1 to 1, from {count:,} cases). A correlation misses "
+            "curves and follows outliers; the Independence page tells whether a pattern is real."
         )
 
     def to_frame(self) -> pd.DataFrame:

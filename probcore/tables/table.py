@@ -99,7 +99,8 @@ class ProbabilityTable:
             )
         return (
             f"{self._spell(top, self.columns)} has probability {self._figures(top)} when "
-            f"{self._spell(top, self.given)}, but {self._figures(bottom)} when {self._spell(bottom, self.given)}."
+            f"{self._spell(top, self.given)}, but {self._figures(bottom)} when "
+            f"{self._spell(bottom, self.given)}."
         )
 
     def _spell(self, cell: int, names: Sequence[str]) -> str:
