@@ -9,8 +9,8 @@ from .formats.files import FORMATS as FORMATS
 from .formats.files import network_text as network_text
 from .formats.files import read_network as read_network
 from .formats.files import respelled as respelled
-from .junction import ImpossibleEvidence as ImpossibleEvidence
-from .junction import TooLarge as TooLarge
 from .layout import lay_out as lay_out
+from .limits import ImpossibleEvidence as ImpossibleEvidence
+from .limits import TooLarge as TooLarge
 from .model import BayesNet as BayesNet
 from .node import Node as Node

@@ -1,6 +1,6 @@
 """Every node's distribution given the evidence: exact where that fits, and estimated where it does not."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,16 +10,26 @@ import numpy as np
 import pandas as pd
 
 from probcore import networks, phrases
-from probcore.networks.exact import Observed, described, labelled, naming_conflicts, pruned_tree
-from probcore.networks.junction import MOST_CELLS, JunctionTree, TooLarge
+from probcore.networks.contraction import plan_contraction
+from probcore.networks.exact import (
+    FAR_FROM_UNDERFLOW,
+    Observed,
+    described,
+    labelled,
+    naming_conflicts,
+    relevant_factors,
+    solve,
+)
+from probcore.networks.junction import JunctionTree
+from probcore.networks.limits import MOST_CELLS, TooLarge
 from probcore.networks.strength import strongest_link
 
 if TYPE_CHECKING:
     from probcore.networks.model import BayesNet
 
 # Work on a network that is answered part by part stops here, and what is left is sampled.
-_MOST_CELLS_IN_PARTS = 4 * MOST_CELLS
-_MOST_PARTS = 200
+_MOST_WORK = 10 * MOST_CELLS
+_PLANNING_CELLS = 3_000  # planning one table takes about as long as filling this many
 _NOTICEABLE = 0.0005
 
 
@@ -42,15 +52,18 @@ class Posteriors(Mapping[str, dict[str, float]]):
         self.net, self.evidence = net, labelled(net, observed)
         self._observed, self._seed = observed, seed
         self._known = {name: np.eye(1, len(net[name].states), index)[0] for name, index in observed.items()}
-        with naming_conflicts(net, observed):
-            # Either tree refuses impossible evidence now, whichever node is wanted later.
-            if not self._learn(net.tree, observed):
-                self._learn(pruned_tree(net, (), observed))
+        with naming_conflicts(net, observed), suppress(TooLarge):
+            # Either way impossible evidence is refused now, whichever node is wanted later.
+            if net.tree.fits:
+                self._learn(net.tree.calibrate(observed).marginals())
+            else:
+                solve(net, (), observed)
 
     def __getitem__(self, name: str) -> dict[str, float]:
         states = self.net[name].states
         if name not in self._known and "_found" not in vars(self):
-            self._learn(pruned_tree(self.net, [name], self._observed))
+            with suppress(TooLarge):
+                return dict(zip(states, solve(self.net, [name], self._observed)[0].tolist(), strict=True))
         values = self._known[name] if name in self._known else self.arrays[name]
         return dict(zip(states, values.tolist(), strict=True))
 
@@ -103,21 +116,32 @@ class Posteriors(Mapping[str, dict[str, float]]):
         frame = pd.DataFrame(rows, columns=["node", "state", "probability", "low", "high", "observed"])
         return frame.drop(columns=["low", "high"]) if self.exact else frame
 
-    def _learn(self, tree: JunctionTree, observed: Observed | None = None) -> bool:
+    def _learn(self, marginals: Mapping[str, np.ndarray]) -> None:
+        for name, values in marginals.items():
+            # Dividing makes a certainty exactly 1.
+            self._known.setdefault(name, values / np.add.reduce(values))
+
+    def _learn_part(self, wanted: Sequence[str]) -> int:
+        """Learn `wanted` and their ancestors if that fits. Returns the work done, in cells."""
+        factors = relevant_factors(self.net, wanted, self._observed)
+        plan, tree = plan_contraction(factors), JunctionTree(factors)
         with suppress(TooLarge):
-            for name, values in tree.calibrate(observed).marginals().items():
-                # Dividing makes a certainty exactly 1.
-                self._known.setdefault(name, values / np.add.reduce(values))
-            return True
-        return False
+            if (
+                plan.cells < tree.cells
+                and min(map(np.sum, (found := plan.marginals()).values())) > FAR_FROM_UNDERFLOW
+            ):
+                self._learn(found)
+            else:
+                self._learn(tree.calibrate().marginals())
+            return min(plan.cells, tree.cells) + _PLANNING_CELLS * len(factors)
+        return 8 * _PLANNING_CELLS * len(factors)
 
     @cached_property
     def _found(self) -> _Found:
-        net, cells = self.net, 0
-        for name in [name for name in reversed(net.order) if name not in self._known][:_MOST_PARTS]:
-            if name not in self._known and cells < _MOST_CELLS_IN_PARTS:
-                tree = pruned_tree(net, [name], self._observed)
-                cells += tree.cells if self._learn(tree) else MOST_CELLS // 8
+        net, work = self.net, 0
+        for wanted in net.nodes, *([name] for name in reversed(net.order)):
+            if work < _MOST_WORK and any(name not in self._known for name in wanted):
+                work += self._learn_part(wanted)
         if not (left := [name for name in net.nodes if name not in self._known]):
             return _Found({name: self._known[name] for name in net.nodes}, {}, {})
         estimate = networks.sampling.estimate_posteriors(net, self.evidence, seed=self._seed)

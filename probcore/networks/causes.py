@@ -1,4 +1,4 @@
-"""Setting a node beside merely seeing it, and what to adjust for so that data shows the difference (Pearl 2009)."""
+"""Setting a node beside merely seeing it, and what to adjust for to tell the two apart (Pearl 2009)."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ import pandas as pd
 from probcore import phrases
 from probcore.networks.exact import described
 from probcore.networks.graph import children_of, reachable
-from probcore.networks.junction import ImpossibleEvidence
+from probcore.networks.limits import ImpossibleEvidence
 from probcore.networks.separation import checked_sets, open_path
 
 if TYPE_CHECKING:
@@ -113,7 +113,8 @@ def _advice(net: "BayesNet", cause: str, outcome: str, adjustment: tuple[str, ..
     if cause not in reachable(net.parents, [outcome]):
         return f"No chain of arrows leads from {x} to {y}, so setting it has no overall effect there."
     if adjustment is None:
-        return f"No set of measured nodes blocks every back-door path, so adjusting cannot give the effect of {x} on {y}."
+        return f"No measured nodes block every back-door path from {x} to {y}, so adjusting will not work."
     if not adjustment:
         return f"No back-door path from {x} to {y} is open, so the overall effect needs no adjustment."
-    return f"To estimate the overall effect of {x} on {y} from observed rows, adjust for {phrases.names(adjustment, 20)}."
+    others = phrases.names(adjustment, 20)
+    return f"To estimate the overall effect of {x} on {y} from observed rows, adjust for {others}."

@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 
 from probcore import phrases
 from probcore.errors import ProbcoreError
-from probcore.networks.exact import exact_joint
+from probcore.networks.exact import solve
 from probcore.networks.graph import topological_order
-from probcore.networks.junction import TooLarge
+from probcore.networks.limits import TooLarge
 from probcore.networks.model import BayesNet
 from probcore.networks.node import Node, check_names, table_shape
 
@@ -44,8 +44,8 @@ def rename_node(net: BayesNet, name: str, new_name: str) -> BayesNet:
 def set_states(net: BayesNet, name: str, states: Sequence[str]) -> BayesNet:
     """Rename, reorder, add or remove states.
 
-    A new name in the place of one that is gone renames it. Any other new state starts at probability 0, and its
-    rows in the children's tables are even. A removed state's probability is shared among the rest in proportion.
+    A new name in the place of one that is gone renames it. Any other new state starts at probability 0,
+    with even rows in the children's tables. A removed state's probability goes to the rest in proportion.
     """
     node, old = net[name], net[name].states
     check_names(states, f"states of {phrases.quoted(name)}")
@@ -106,12 +106,12 @@ def _without_parent(net: BayesNet, parent: str, child: str) -> Node:
 
 
 def _refitted(net: BayesNet, node: Node) -> Node:
-    """`node` with the table that `net` implies for its family, or a plain average where `net` implies none."""
+    """`node` with the table that `net` implies for its family, or a plain average where it implies none."""
     old = net[node.name]
     dropped = tuple(axis for axis, parent in enumerate(old.parents) if parent not in node.parents)
     average = np.expand_dims(old.table.mean(dropped), (-2,) * (len(node.parents) > len(old.parents)))
     try:
-        joint = exact_joint(net, node.family, {})
+        joint, _ = solve(net, node.family, {})
     except TooLarge:
         joint = np.zeros([len(net[name].states) for name in node.family])
     return replace(node, table=_normalised(np.where(joint.any(-1, keepdims=True), joint, average)))

@@ -2,39 +2,52 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from probcore import phrases
+from probcore.networks.contraction import plan_contraction
 from probcore.networks.factors import Factor
 from probcore.networks.graph import reachable
-from probcore.networks.junction import ImpossibleEvidence, JunctionTree
+from probcore.networks.junction import JunctionTree
+from probcore.networks.limits import ImpossibleEvidence, TooLarge, require_possible
 
 if TYPE_CHECKING:
     from probcore.networks.model import BayesNet
 
 Observed = Mapping[str, int]
 
+# What underflows is under 1e-307 a cell, which cannot matter to a total above this.
+FAR_FROM_UNDERFLOW = 1e-250
 
-def pruned_tree(
-    net: "BayesNet", wanted: Iterable[str], observed: Observed, together: Sequence[str] = ()
-) -> JunctionTree:
-    """A tree with the evidence built in, over the ancestors of it and of `wanted`: the rest sums to one.
 
-    The nodes in `together` share a clique.
-    """
+def relevant_factors(net: "BayesNet", wanted: Iterable[str], observed: Observed) -> list[Factor]:
+    """The tables at the evidence, of its ancestors and those of `wanted`. All the rest sum to one."""
     relevant = reachable(net.parents, [*wanted, *observed])
-    factors = [factor.given(observed) for factor in net.factors if factor.variables[-1] in relevant]
-    link = np.broadcast_to(1.0, [len(net[name].states) for name in together])
-    return JunctionTree([*factors, Factor(tuple(together), link)])
+    return [factor.given(observed) for factor in net.factors if factor.variables[-1] in relevant]
 
 
-def exact_joint(net: "BayesNet", names: Sequence[str], observed: Observed) -> np.ndarray:
-    """P(names | observed), with an axis for each name. None of them may be observed."""
-    with naming_conflicts(net, observed):
-        return pruned_tree(net, names, observed, together=names).calibrate().marginal(names)
+def pruned_tree(net: "BayesNet", wanted: Iterable[str], observed: Observed) -> JunctionTree:
+    return JunctionTree(relevant_factors(net, wanted, observed))
+
+
+def solve(net: "BayesNet", names: Sequence[str], observed: Observed) -> tuple[np.ndarray, float]:
+    """P(names | observed) with an axis for each name, and ln P(observed). No name may be observed."""
+    factors = relevant_factors(net, names, observed)
+    with suppress(TooLarge):
+        plan = plan_contraction(factors, names)
+        table = plan.total()
+        if (total := table.sum()) > FAR_FROM_UNDERFLOW:
+            return table / total, math.log(total)
+        if not plan.total(support=True).any():
+            require_possible(-math.inf)
+    # The junction tree can work in logarithms, and now and then has the smaller plan.
+    together = Factor(tuple(names), np.broadcast_to(1.0, [len(net[name].states) for name in names]))
+    calibration = JunctionTree([*factors, together]).calibrate()
+    table = calibration.marginal(names)
+    return table / table.sum(), calibration.log_total
 
 
 def described(evidence: Mapping[str, str], most: int = 4) -> str:
@@ -77,7 +90,10 @@ def _smallest_conflict(net: "BayesNet", observed: Observed) -> Observed:
         for start in range(0, len(names), batch):
             dropped = set(names[start : start + batch])
             rest = {name: index for name, index in observed.items() if name not in dropped}
-            tree = pruned_tree(net, (), rest)
-            if tree.fits and tree.log_total() == -math.inf:
+            try:
+                solve(net, (), rest)
+            except ImpossibleEvidence:
                 observed = rest
+            except TooLarge:
+                continue
     return observed

@@ -9,9 +9,17 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from probcore.networks.exact import Observed, described, from_log, labelled, naming_conflicts, pruned_tree
+from probcore.networks.exact import (
+    Observed,
+    described,
+    from_log,
+    labelled,
+    naming_conflicts,
+    pruned_tree,
+    solve,
+)
 from probcore.networks.graph import children_of
-from probcore.networks.junction import TooLarge
+from probcore.networks.limits import TooLarge
 
 if TYPE_CHECKING:
     from probcore.networks.model import BayesNet
@@ -41,7 +49,8 @@ class Explanation:
             return "Every node is observed, so there is nothing left to explain."
         start = f"Given {described(self.evidence)}, the" if self.evidence else "The"
         chance = "" if self.log_posterior is None else f" Its probability is {from_log(self.log_posterior)}."
-        return f"{start} likeliest whole picture {'' if self.exact else 'found '}is {described(self.states, 8)}.{chance}"
+        picture = "whole picture" if self.exact else "whole picture found"
+        return f"{start} likeliest {picture} is {described(self.states, 8)}.{chance}"
 
     def to_frame(self) -> pd.DataFrame:
         rows = [
@@ -58,12 +67,12 @@ def most_probable(net: "BayesNet", observed: Observed, seed: int) -> Explanation
     except TooLarge as refusal:
         best, log_joint = _climb_from_samples(net, observed, seed)
         notes = (
-            f"{refusal.reason} This answer is approximate: it is the best of {_STARTS} sampled cases, each improved "
-            "one node at a time. A likelier one may exist.",
+            f"{refusal.reason} This answer is approximate: it is the best of {_STARTS} sampled cases, "
+            "each improved one node at a time. A likelier one may exist.",
         )
     log_posterior = None
     with suppress(TooLarge):
-        log_posterior = min(log_joint - pruned_tree(net, (), observed).log_total(), 0.0)
+        log_posterior = min(log_joint - solve(net, (), observed)[1], 0.0)
     states = labelled(net, {name: best[name] for name in net.nodes if name not in observed})
     return Explanation(states, labelled(net, observed), log_joint, log_posterior, not notes, notes)
 

@@ -22,7 +22,7 @@ _NOTHING = 1e-10
 
 @dataclass(frozen=True, eq=False)
 class Information:
-    """A row per unobserved node, best first: the `bits` that it would tell, and their `share` of `entropy`."""
+    """A row per unobserved node, best first: the `bits` that it tells, and their `share` of `entropy`."""
 
     target: str
     evidence: Mapping[str, str]
@@ -43,8 +43,8 @@ class Information:
         if self.best is None:
             return f"No single observation would tell more about {target}{given}."
         return (
-            f"To learn about {target}{given}, observe {phrases.quoted(self.best)} next. On average it removes "
-            f"{phrases.percent(self.ranking['share'].iloc[0])} of the remaining uncertainty."
+            f"To learn about {target}{given}, observe {phrases.quoted(self.best)} next. On average it "
+            f"removes {phrases.percent(self.ranking['share'].iloc[0])} of the remaining uncertainty."
         )
 
     def to_frame(self) -> pd.DataFrame:

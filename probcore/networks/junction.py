@@ -14,28 +14,13 @@ import numpy as np
 
 from probcore import phrases
 from probcore.errors import ProbcoreError
-from probcore.memory import require_memory
 from probcore.networks.factors import Factor
-from probcore.networks.triangulation import HOPELESS, join_cliques, plan_elimination
+from probcore.networks.limits import HOPELESS, MOST_CELLS, need, require_possible, require_room
+from probcore.networks.limits import ImpossibleEvidence as ImpossibleEvidence
+from probcore.networks.limits import TooLarge as TooLarge
+from probcore.networks.triangulation import join_cliques, plan_elimination
 
-MOST_CELLS = 12_000_000
-_MOST_AXES = 50
-_BYTES_PER_CELL = 24  # the clique tables, a working copy and the messages
 _TINY = np.finfo(float).tiny
-
-
-class ImpossibleEvidence(ProbcoreError):
-    """The evidence has probability zero."""
-
-
-class TooLarge(ProbcoreError):
-    """The exact answer was sized and will not fit."""
-
-    def __init__(
-        self, reason: str, way_out: str = "Remove arcs or merge states, or estimate it by sampling."
-    ) -> None:
-        super().__init__(f"{reason} {way_out}")
-        self.reason = reason
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +49,7 @@ class JunctionTree:
         self.shapes = [tuple([sizes[variable] for variable in clique]) for clique in cliques]
         self._cells = [math.prod(shape) for shape in self.shapes]
         self.cells = sum(self._cells) if planned else plan.cells
-        self.fits = self.cells <= MOST_CELLS and all(len(clique) <= _MOST_AXES for clique in cliques)
+        self.fits = self.cells <= MOST_CELLS
         self._holders: dict[str, list[int]] = {name: [] for name in names}
         for index in sorted(range(len(cliques)), key=self._cells.__getitem__):
             for name in self.cliques[index]:
@@ -72,9 +57,7 @@ class JunctionTree:
 
     @property
     def need(self) -> str:
-        size = f"{self.cells:,}" if self.cells < 1e9 else f"{min(self.cells, HOPELESS):.2g}"
-        over = "over " if self.cells >= HOPELESS else ""
-        return f"An exact answer needs tables of {over}{size} cells, and the limit is {MOST_CELLS:,}."
+        return need(self.cells)
 
     def with_factors(self, factors: Iterable[Factor]) -> "JunctionTree":
         """The same plan, with other numbers over the same variables."""
@@ -110,7 +93,7 @@ class JunctionTree:
 
     def most_probable(self, observed: Mapping[str, int] | None = None) -> tuple[dict[str, int], float]:
         """The states at which the factors' product is largest, and its log there (Dawid 1992)."""
-        self._require_room(1)
+        require_room(self.cells)
         tables, _, log_best = self._collect_logs(observed or {}, 1, np.maximum)
         require_possible(log_best[0])
         best: dict[str, int] = {}
@@ -121,17 +104,9 @@ class JunctionTree:
             )
         return best, float(log_best[0])
 
-    def _require_room(self, cases: int) -> None:
-        if not self.fits:
-            raise TooLarge(self.need)
-        try:
-            require_memory(self.cells * cases * _BYTES_PER_CELL, "An exact answer", "")
-        except ProbcoreError as refusal:
-            raise TooLarge(str(refusal).strip()) from None
-
     def _collect(self, observed: Mapping[str, Any], cases: int) -> tuple[list[np.ndarray], np.ndarray]:
         """Each clique's new variables given its separator and the evidence, and the log total."""
-        self._require_room(cases)
+        require_room(self.cells, cases)
         try:
             with np.errstate(under="raise", over="raise", divide="ignore"):
                 tables = self._observe(self._potentials, observed, cases, 0.0)
@@ -261,8 +236,3 @@ class Calibration:
             name: np.add.reduce(self.tables[view.clique].reshape(view.shape), view.summed).reshape(shape)
             for name, view in self.tree.views.items()
         }
-
-
-def require_possible(log_total: float) -> None:
-    if log_total == -np.inf:
-        raise ImpossibleEvidence("The evidence is impossible: its probability is 0. Clear some of it.")

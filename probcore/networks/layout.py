@@ -19,7 +19,7 @@ _MOST_BENDS = 4_000
 
 @dataclass(frozen=True)
 class Layout:
-    """Points are (x, row), where a node is 1 wide. `bends` lead an arc between the nodes of rows that it crosses."""
+    """Points are (x, row), and a node is 1 wide. `bends` lead an arc through the rows that it crosses."""
 
     positions: dict[str, Point]
     bends: dict[tuple[str, str], list[Point]]
@@ -69,7 +69,7 @@ def _assign_rows(parents: Links) -> dict[str, int]:
 def _arrange(
     rows: list[list[Hashable]], links: list[tuple[Hashable, Hashable]]
 ) -> tuple[dict[Hashable, float], float]:
-    """Sweep down and up, moving each node towards its neighbours, and keep the sweep with fewest crossings."""
+    """Sweep down and up, moving each node towards its neighbours, and keep the least tangled sweep."""
     above: dict[Hashable, list[Hashable]] = {item: [] for row in rows for item in row}
     below: dict[Hashable, list[Hashable]] = {item: [] for item in above}
     for upper, lower in links:

@@ -61,8 +61,8 @@ def table_shape(name: str, sizes: Sequence[int]) -> tuple[int, ...]:
     """The shape of a table that is about to be made, refused if it is too large to be of use."""
     if (cells := math.prod(sizes)) > MOST_TABLE_CELLS or len(sizes) > _MOST_PARENTS + 1:
         raise ProbcoreError(
-            f"The table of {phrases.quoted(name)} would have {cells:,} cells and {len(sizes) - 1} parents; the "
-            f"limits are {MOST_TABLE_CELLS:,} and {_MOST_PARENTS}. Give it fewer parents or states."
+            f"The table of {phrases.quoted(name)} would have {cells:,} cells and {len(sizes) - 1} parents; "
+            f"the limits are {MOST_TABLE_CELLS:,} and {_MOST_PARENTS}. Give it fewer parents or states."
         )
     return tuple(sizes)
 

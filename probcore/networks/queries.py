@@ -10,17 +10,11 @@ import pandas as pd
 
 from probcore import networks, phrases
 from probcore.errors import ProbcoreError
-from probcore.networks.exact import (
-    Observed,
-    described,
-    exact_joint,
-    from_log,
-    labelled,
-    naming_conflicts,
-    pruned_tree,
-)
-from probcore.networks.junction import TooLarge, require_possible
+from probcore.intervals import Z95
+from probcore.networks.exact import Observed, described, from_log, labelled, naming_conflicts, solve
+from probcore.networks.limits import TooLarge
 from probcore.networks.node import Node
+from probcore.results import labelled_frame
 
 if TYPE_CHECKING:
     from probcore.networks.model import BayesNet
@@ -57,9 +51,8 @@ class JointPosterior:
         return f"{start} likeliest is {states}, at {about}{phrases.percent(self.probabilities.iloc[best])}."
 
     def to_frame(self) -> pd.DataFrame:
-        taken = {*self.figures}
-        names = [f"{name} (node)" if name in taken else name for name in self.figures.index.names]
-        return self.figures.rename_axis(names).reset_index()
+        labels = self.figures.index.to_frame(index=False)
+        return labelled_frame(dict(labels), dict(self.figures.reset_index(drop=True)))
 
 
 @dataclass(frozen=True)
@@ -103,8 +96,8 @@ def joint_posterior(net: "BayesNet", names: Sequence[str], observed: Observed, s
     shape = tuple(map(len, states))
     if not 0 < len(names) <= _MOST_JOINT_NODES or math.prod(shape) > _MOST_JOINT_CELLS:
         raise ProbcoreError(
-            f"A joint table takes 1 to {_MOST_JOINT_NODES} nodes and at most {_MOST_JOINT_CELLS:,} combinations. "
-            f"This one has {phrases.counted(len(names), 'node')} and {math.prod(shape):,}."
+            f"A joint table takes 1 to {_MOST_JOINT_NODES} nodes and at most {_MOST_JOINT_CELLS:,} "
+            f"combinations. This one has {phrases.counted(len(names), 'node')} and {math.prod(shape):,}."
         )
     index = (
         pd.MultiIndex.from_product(states, names=names)
@@ -113,7 +106,8 @@ def joint_posterior(net: "BayesNet", names: Sequence[str], observed: Observed, s
     )
     evidence, table = labelled(net, observed), np.zeros(shape)
     try:
-        free = exact_joint(net, [name for name in names if name not in observed], observed)
+        with naming_conflicts(net, observed):
+            free, _ = solve(net, [name for name in names if name not in observed], observed)
     except TooLarge as refusal:
         if table.size > _MOST_ESTIMATED_CELLS:
             raise TooLarge(
@@ -129,7 +123,7 @@ def joint_posterior(net: "BayesNet", names: Sequence[str], observed: Observed, s
         return JointPosterior(
             pd.DataFrame(figures, index), evidence, (estimated(refusal, guess.method), *guess.notes)
         )
-    table[tuple(observed.get(name, slice(None)) for name in names)] = free / free.sum()
+    table[tuple(observed.get(name, slice(None)) for name in names)] = free
     return JointPosterior(pd.DataFrame({"probability": table.ravel()}, index), evidence)
 
 
@@ -137,7 +131,16 @@ def evidence_probability(net: "BayesNet", observed: Observed, seed: int) -> Evid
     evidence = labelled(net, observed)
     try:
         with naming_conflicts(net, observed):
-            require_possible(log_total := pruned_tree(net, (), observed).log_total())
-    except TooLarge:
-        raise
-    return EvidenceProbability(evidence, min(log_total, 0.0))
+            return EvidenceProbability(evidence, min(solve(net, (), observed)[1], 0.0))
+    except TooLarge as refusal:
+        guess = networks.sampling.estimate_posteriors(net, evidence, "weighting", seed=seed)
+        if guess.doubt or guess.log_evidence is None or not guess.effective:
+            raise TooLarge(
+                refusal.reason, "Sampling cannot estimate it either. Clear some evidence."
+            ) from None
+        # The relative variance of a mean weight is 1 / (effective draws) - 1 / draws.
+        margin = Z95 * math.sqrt(max(1 / guess.effective - 1 / guess.tally.checkpoints[-1], 0))
+        interval = guess.log_evidence - margin, min(guess.log_evidence + margin, 0.0)
+        return EvidenceProbability(
+            evidence, guess.log_evidence, interval, (estimated(refusal, guess.method),)
+        )

@@ -86,7 +86,7 @@ def checked_sets(net: "BayesNet", *groups: str | Sequence[str]) -> list[list[str
 def open_path(
     parents: Links, starts: Collection[str], ends: Collection[str], given: Collection[str]
 ) -> list[str]:
-    """A shortest path that `given` leaves open, or none. It is a search over (node, arrived by an arrowhead)."""
+    """A shortest path that `given` leaves open, or none: a search over (node, reached by an arrowhead)."""
     children, opened, given = children_of(parents), reachable(parents, given), set(given)
     paths = {(name, False): [name] for name in starts}
     waiting = deque(paths)

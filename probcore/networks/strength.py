@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from probcore import phrases
-from probcore.networks.junction import TooLarge
+from probcore.networks.limits import TooLarge
 
 if TYPE_CHECKING:
     from probcore.networks.model import BayesNet
@@ -44,5 +44,6 @@ def strongest_link(net: "BayesNet") -> str:
                 f"{phrases.percent(given[row, state])} when {parent} = {net[parent].states[common[row]]}"
                 for row in (high, low)
             )
-            return f"Its strongest link: the chance of {child} = {net[child].states[state]} is {', and '.join(ends)}."
+            event = f"{child} = {net[child].states[state]}"
+            return f"Its strongest link: the chance of {event} is {', and '.join(ends)}."
     return ""

@@ -6,8 +6,8 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-# Planning stops here. Nothing this large can run, and the rest of the plan would be slow to find.
-HOPELESS = 1e15
+from probcore.networks.limits import HOPELESS
+
 _WORTH_A_SECOND_TRY = 1_000_000
 
 Priority = Callable[[int, int], tuple[float, float]]
