@@ -49,14 +49,14 @@ def learn_smoothed(cases: Cases, sample: Cases, place: int, folds: Folds) -> tup
         numbers = column.distinct.to_numpy(float)
         edges = bin_edges(numbers, cases.cases_per_value(column), smoothing.MOST_BINS)
         counts = cases.tally(bin_codes(numbers, edges).take(column.places), len(edges) + 1, folds.table)
-        evidence, held_out = smoothing.smooth(counts, ordered=bool(counts.any()), unordered=False)
-        feature = Bins(column.name, column.kind == "date", edges, counts.sum(0), evidence)
+        smoothed = smoothing.smooth(counts, ordered=True, separate=False)
+        feature = Bins(column.name, column.kind == "date", edges, counts.sum(0), smoothed.evidence)
     else:
         counts = cases.tally(column.places, len(column.distinct), folds.table)
         seen = counts.any((0, 2))
-        evidence, held_out = smoothing.smooth(counts[:, seen], column.ordered, unordered=True)
-        feature = Labels(column.name, column.distinct[seen], counts.sum(0)[seen], evidence)
-    return feature, held_out.for_rows(feature.codes(sampled)[sampled.places], sample.labels, folds.sample)
+        smoothed = smoothing.smooth(counts[:, seen], column.ordered, separate=True)
+        feature = Labels(column.name, column.distinct[seen], counts.sum(0)[seen], smoothed.evidence)
+    return feature, smoothed.held_out(feature.codes(sampled)[sampled.places], sample.labels, folds.sample)
 
 
 def add_one(counts: np.ndarray) -> np.ndarray:
@@ -113,12 +113,11 @@ def _count_words(cases: Cases, column: Values, folds: np.ndarray | None) -> tupl
 def _vocabulary(sample: Cases, column: Values, folds: np.ndarray | None) -> tuple[Vocabulary, np.ndarray]:
     kept, counts = _count_words(sample, column, folds)
     total = counts.sum(0)
-    evidence = smoothing.evidence_from(total, _WORD_STRENGTH)
-    feature = Vocabulary(column.name, column.words.vocabulary[kept], total, evidence, _WORD_DAMPING)
-    held_out, _ = smoothing.hold_out(counts.astype(float), _WORD_STRENGTH)
+    smoothed = smoothing.shrink(counts.astype(float), _WORD_STRENGTH)
+    feature = Vocabulary(column.name, column.words.vocabulary[kept], total, smoothed.evidence, _WORD_DAMPING)
     matrix = column.words.matrix[:, kept][column.places]
     by_row = np.zeros((len(sample.labels), len(sample.classes)))
-    for fold, (other, own) in enumerate(zip(held_out.other, held_out.own, strict=True)):
+    for fold, (other, own) in enumerate(zip(smoothed.other, smoothed.own, strict=True)):
         rows = np.arange(len(by_row)) if folds is None else np.flatnonzero(folds == fold)
         still_kept = total.sum(1) - (1 if folds is None else counts[fold].sum(1)) >= _FEWEST_TEXTS
         words, own_class = matrix[rows][:, still_kept], (np.arange(len(rows)), sample.labels[rows])
@@ -133,5 +132,5 @@ def learn_ranges(cases: Cases, column: Column, textbook: bool) -> Labels:
     counts = cases.tally(column.codes, len(column.levels))
     seen = counts[0].any(1)
     counts = counts[:, seen]
-    evidence = add_one(counts[0]) if textbook else smoothing.smooth(counts, False, unordered=True)[0]
+    evidence = add_one(counts[0]) if textbook else smoothing.smooth(counts, False, separate=True).evidence
     return Labels(column.name, column.levels[seen], counts[0], evidence)

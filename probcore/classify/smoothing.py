@@ -1,4 +1,7 @@
-"""From class counts per level to evidence, smoothed as far as held-out cases ask for."""
+"""From class counts per level to evidence, smoothed as far as held-out cases ask for.
+
+Counts have an axis each for fold, level and class. With a single fold, one case is held out at a time.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,24 +9,26 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtri
 
+MOST_BINS = 64
 _STRENGTHS = (2.0, 8.0, 32.0, 128.0)
 _BANDWIDTHS = np.geomspace(0.015, 1.2, 8)
-_KERNEL_STRENGTHS = (2.0,)
-MOST_BINS = 64
+_KERNEL_STRENGTH = 0.5
+# The best of many kernels beats a true trend by about this much log loss through luck alone.
+_TREND_HEAD_START = 2.0
 
 
 @dataclass(frozen=True, eq=False)
-class HeldOut:
-    """Evidence by fold, level and class, from counts without that fold.
-
-    With a single fold each case leaves only itself out, which changes just its `own` class's count.
-    """
-
+class Smoothed:
+    # ln P(class | level) / P(class), by level and class.
+    evidence: np.ndarray
+    # The same by fold, without the held-out case: for the classes that it is not in, and for its own.
     other: np.ndarray
     own: np.ndarray
+    # The summed log loss of predicting each held-out case from its level alone.
+    loss: float
 
-    def for_rows(self, codes: np.ndarray, labels: np.ndarray, folds: np.ndarray | None) -> np.ndarray:
-        """Shape (classes, rows). The code past the last level gives no evidence."""
+    def held_out(self, codes: np.ndarray, labels: np.ndarray, folds: np.ndarray | None) -> np.ndarray:
+        """Evidence by class and row. The code past the last level gives none."""
         other, own = (np.pad(table, ((0, 0), (0, 1), (0, 0))) for table in (self.other, self.own))
         fold = 0 if folds is None else folds
         evidence = other[fold, codes].T
@@ -31,53 +36,66 @@ class HeldOut:
         return evidence
 
 
-def smooth(counts: np.ndarray, ordered: bool, unordered: bool) -> tuple[np.ndarray, HeldOut]:
-    """ln P(class | level) / P(class) by level and class, from counts by fold, level and class.
-
-    A level's shares are pulled towards the overall ones, and if `ordered` towards its neighbours'.
-    """
-    counts = counts.astype(float)
-    total = counts.sum(0)
-    best = None
-    for kernel, strength in _choices(total.sum(1), ordered, unordered):
-        held_out, loss = hold_out(counts, strength, kernel)
-        if best is None or loss < best[0]:
-            best = loss, kernel, strength, held_out
-    assert best is not None
-    _, kernel, strength, held_out = best
-    return evidence_from(total, strength, kernel), held_out
+def smooth(counts: np.ndarray, ordered: bool, separate: bool) -> Smoothed:
+    """The smoothing that predicts best: along `ordered` levels, or treating them as `separate`."""
+    return min(_candidates(counts.astype(float), ordered, separate), key=lambda candidate: candidate.loss)
 
 
-def evidence_from(counts: np.ndarray, strength: float, kernel: np.ndarray | None = None) -> np.ndarray:
-    pooled = counts if kernel is None else kernel @ counts
-    shares = _shares(counts.sum(0), 0, 0)
-    return np.log((pooled / shares + strength) / (pooled.sum(-1, keepdims=True) + strength))
+def shrink(counts: np.ndarray, strength: float, kernel: np.ndarray | None = None) -> Smoothed:
+    """Add `strength` cases, in the overall class shares, to each level's own and its neighbours'."""
+
+    def evidence(counts: np.ndarray, from_class: int = 0, from_all: int = 0) -> np.ndarray:
+        pooled = counts if kernel is None else kernel @ counts
+        size = np.maximum(pooled.sum(-1, keepdims=True) - from_all, 0) + strength
+        shares = _shares(counts, from_class, from_all)
+        return np.log((np.maximum(pooled - from_class, 0) / shares + strength) / size)
+
+    rest, removed = _rest(counts)
+    own = evidence(rest, removed, removed)
+    loss = -np.sum(counts * (own + np.log(_shares(rest, removed, removed))))
+    return Smoothed(evidence(counts.sum(0)), evidence(rest, 0, removed), own, float(loss))
 
 
-def hold_out(counts: np.ndarray, strength: float, kernel: np.ndarray | None = None) -> tuple[HeldOut, float]:
-    """Also gives the log loss of predicting each case from its level alone."""
-    removed = int(len(counts) == 1)
-    rest = counts if removed else counts.sum(0) - counts
-    pooled = rest if kernel is None else kernel @ rest
-    classes = rest.sum(1, keepdims=True)
-    size = np.maximum(pooled.sum(-1, keepdims=True) - removed, 0) + strength
-    own_shares = _shares(classes, removed, removed)
-    own = np.log((np.maximum(pooled - removed, 0) / own_shares + strength) / size)
-    other = np.log((pooled / _shares(classes, 0, removed) + strength) / size) if removed else own
-    return HeldOut(other, own), -float(np.sum(counts * (own + np.log(own_shares))))
+def _trend(counts: np.ndarray, position: np.ndarray) -> Smoothed:
+    """Log odds that run straight with position: a normal curve per class, all equally wide."""
+
+    def evidence(counts: np.ndarray, removed: int = 0) -> tuple[np.ndarray, np.ndarray]:
+        sizes, sums = counts.sum(-2, keepdims=True), (counts * position).sum(-2, keepdims=True)
+        squares = (position - sums / (sizes + 1)) ** 2
+        freedom = np.maximum(sizes - 1, 0).sum(-1, keepdims=True)
+        variance = ((counts * squares).sum((-2, -1), keepdims=True) + 1) / (freedom + 1)
+        own_squares = (position - (sums - removed * position) / np.maximum(sizes + 1 - removed, 1)) ** 2
+        other, own = -squares / (2 * variance), -own_squares / (2 * variance)
+        overall = np.logaddexp.reduce(other + np.log(_shares(counts, 0, 0)), -1, keepdims=True)
+        return other - overall, own - overall
+
+    rest, removed = _rest(counts)
+    other, own = evidence(rest, removed)
+    others = np.exp(other) * _shares(rest, 0, removed)
+    log_own = own + np.log(_shares(rest, removed, removed))
+    totals = np.maximum(others.sum(-1, keepdims=True) - others + np.exp(log_own), 1e-300)
+    loss = np.sum(counts * (np.log(totals) - log_own)) - _TREND_HEAD_START
+    return Smoothed(evidence(counts.sum(0))[0], other, own, float(loss))
 
 
-def _shares(classes: np.ndarray, from_class: int, from_all: int) -> np.ndarray:
+def _candidates(counts: np.ndarray, ordered: bool, separate: bool) -> Iterator[Smoothed]:
+    sizes = counts.sum((0, 2))
+    ordered = ordered and 2 < len(sizes) <= 2 * MOST_BINS
+    if separate or not ordered:
+        yield from (shrink(counts, strength) for strength in _STRENGTHS)
+    if ordered:
+        position = ndtri((np.cumsum(sizes) - sizes / 2) / sizes.sum()).clip(-8, 8)[:, None]
+        yield _trend(counts, position)
+        for bandwidth in _BANDWIDTHS:
+            yield shrink(counts, _KERNEL_STRENGTH, np.exp(-0.5 * ((position - position.T) / bandwidth) ** 2))
+
+
+def _rest(counts: np.ndarray) -> tuple[np.ndarray, int]:
+    """The counts outside each fold, and how many cases must still be taken from them."""
+    return (counts, 1) if len(counts) == 1 else (counts.sum(0) - counts, 0)
+
+
+def _shares(counts: np.ndarray, from_class: int, from_all: int) -> np.ndarray:
+    classes = counts.sum(-2, keepdims=True)
     everyone = np.maximum(classes.sum(-1, keepdims=True) - from_all, 0)
     return (np.maximum(classes - from_class, 0) + 0.5) / (everyone + 0.5 * classes.shape[-1])
-
-
-def _choices(sizes: np.ndarray, ordered: bool, unordered: bool) -> Iterator[tuple[np.ndarray | None, float]]:
-    ordered = ordered and 2 < len(sizes) <= 2 * MOST_BINS
-    if unordered or not ordered:
-        yield from ((None, strength) for strength in _STRENGTHS)
-    if ordered:
-        position = ndtri((np.cumsum(sizes) - sizes / 2) / sizes.sum())
-        for bandwidth in _BANDWIDTHS:
-            kernel = np.exp(-0.5 * (np.subtract.outer(position, position) / bandwidth) ** 2)
-            yield from ((kernel, strength) for strength in _KERNEL_STRENGTHS)

@@ -11,7 +11,7 @@ from scipy import linalg, optimize
 
 _MOST_FACTORS = 32
 _RIDGE = 0.02
-_PENALTY = 1.0
+_PENALTY = 0.5
 _LARGEST_COMMON = 1.5
 _ROUNDS = 3
 _CELLS_AT_ONCE = 1_000_000
