@@ -1,2 +1,11 @@
+from .comparison import Comparison as Comparison
+from .comparison import compare_methods as compare_methods
+from .estimates import Estimate as Estimate
+from .methods import METHODS as METHODS
+from .methods import estimate_posteriors as estimate_posteriors
 from .rows import sample as sample
 from .rows import sample_codes as sample_codes
+from .samples import Sample as Sample
+from .samples import draw_sample as draw_sample
+from .steps import Trace as Trace
+from .steps import trace_draw as trace_draw

@@ -2,9 +2,20 @@
 
 import math
 from collections.abc import Sequence
+from numbers import Integral
 
 import numpy as np
 
+from probcore.errors import ProbcoreError
+from probcore.memory import require_memory
+from probcore.networks.junction import Calibration
+
+# Each variable's draws, as places in its states.
+Codes = dict[str, np.ndarray]
+
+MOST_CELLS = 400_000_000
+# However few the variables, a draw needs room for its weight and its working copies.
+_LEAST_WIDTH = 20
 _SLICES = 256
 _UNDECIDED = 255
 _BELOW_ONE = np.nextafter(1.0, 0.0)
@@ -17,7 +28,7 @@ def code_type(states: int) -> np.dtype:
     return np.min_scalar_type(-states - 1)
 
 
-def row_numbers(codes: Sequence[np.ndarray], sizes: Sequence[int], n: int, at_least: int = 0) -> np.ndarray:
+def _row_numbers(codes: Sequence[np.ndarray], sizes: Sequence[int], n: int, at_least: int) -> np.ndarray:
     """Each draw's row in a table with an axis per column of `codes`, in a type that also holds `at_least`."""
     dtype = code_type(max(math.prod(sizes), at_least))
     if not codes:
@@ -40,7 +51,7 @@ def draw_states(
     for start in range(0, n, _CHUNK):
         part = drawn[start : start + _CHUNK]
         columns = [column[start : start + _CHUNK] for column in given]
-        rows = row_numbers(columns, sizes, len(part), 0 if lookup is None else len(lookup))
+        rows = _row_numbers(columns, sizes, len(part), 0 if lookup is None else len(lookup))
         if lookup is None:
             part[:] = invert(cumulative, rows, rng.random(len(part)))
         else:
@@ -85,3 +96,34 @@ def _draw_by_byte(
     rest = np.flatnonzero(out == _UNDECIDED)
     uniforms = np.minimum((first_bytes[rest] + rng.random(len(rest))) / _SLICES, _BELOW_ONE)
     out[rest] = invert(cumulative, rows[rest], uniforms)
+
+
+def draw_from_cliques(calibration: Calibration, n: int, rng: np.random.Generator) -> Codes:
+    """Independent, exact draws: each clique's new variables, given those that it shares with its parent."""
+    codes: Codes = {}
+    for belief, separator in zip(calibration.beliefs, calibration.tree.separators, strict=True):
+        new = len(belief.variables) - len(separator)
+        shape = belief.values.shape
+        table = np.moveaxis(belief.values.reshape(-1, *shape[new:]), 0, -1)
+        joint = draw_states(table, [codes[name] for name in separator], n, rng)
+        for name, size in reversed(list(zip(belief.variables[:new], shape[:new], strict=True))):
+            joint, own = np.divmod(joint, size)
+            codes[name] = own.astype(code_type(size), copy=False)
+    return codes
+
+
+def start_drawing(n: int, variables: int, seed: int, most_cells: int = MOST_CELLS) -> np.random.Generator:
+    """The generator for `seed`, once `n` draws of this many variables are known to fit."""
+    most = most_cells // max(variables, _LEAST_WIDTH)
+    if not isinstance(n, Integral) or not 1 <= n <= most:
+        raise ProbcoreError(
+            f"The number of draws must be a whole number from 1 to {most:,} for this network."
+        )
+    require_memory(2 * n * max(variables, _LEAST_WIDTH), f"A sample of {n:,} rows", "Ask for fewer rows.")
+    return seeded(seed)
+
+
+def seeded(seed: int) -> np.random.Generator:
+    if not isinstance(seed, Integral) or seed < 0:
+        raise ProbcoreError("The seed must be a whole number, 0 or more.")
+    return np.random.default_rng(seed)

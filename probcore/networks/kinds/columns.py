@@ -1,0 +1,40 @@
+"""Which columns the other kinds of network start from."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from probcore.dataset import Dataset, Table, as_dataset
+
+_USUAL_NUMBERS = 8
+_USUAL_PARENTS = 6
+_USUAL_LEVELS = 12
+
+
+def usual_numbers(data: Table) -> list[str]:
+    data = as_dataset(data)
+    return _well_filled(data, data.columns_of("number"), data.complete([]), _USUAL_NUMBERS)
+
+
+def binary_columns(data: Table) -> list[str]:
+    data = as_dataset(data)
+    return [name for name in data.columns_of("label", "number") if len(data[name].distinct) == 2]
+
+
+def usual_parents(data: Table, child: str) -> list[str]:
+    data = as_dataset(data)
+    others = (name for name in data.columns_of("label", "number") if name != child)
+    short = (name for name in others if len(data[name].levels) <= _USUAL_LEVELS)
+    return _well_filled(data, short, data.complete([child]), _USUAL_PARENTS)
+
+
+def _well_filled(data: Dataset, names: Iterable[str], rows: np.ndarray, most: int) -> list[str]:
+    """The first of `names`, passing over any whose blanks would bring the loss to half of `rows`."""
+    chosen: list[str] = []
+    half = np.count_nonzero(rows) / 2
+    for name in names:
+        if np.count_nonzero(kept := rows & ~data[name].blank) > half:
+            chosen, rows = [*chosen, name], kept
+        if len(chosen) == most:
+            break
+    return chosen

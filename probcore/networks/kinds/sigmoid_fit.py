@@ -1,0 +1,135 @@
+"""Fitting a sigmoid node to a table, and testing it against the full table that it would replace."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from probcore import phrases
+from probcore.dataset import Dataset, Table, as_dataset, count_codes, cross_codes
+from probcore.errors import ProbcoreError
+from probcore.networks.kinds.columns import usual_parents
+from probcore.networks.kinds.logistic import FOLDS, fit_weights, held_out_losses, indicators
+from probcore.networks.kinds.sigmoid import SigmoidNode
+from probcore.networks.model import BayesNet
+from probcore.networks.node import Node
+from probcore.networks.sampling.draws import seeded
+from probcore.results import repeatable
+
+MOST_PARENTS = 60
+MOST_LEVELS = 30
+_MOST_COMBINATIONS = 50_000
+_LEVEL_PEGGING = 0.01
+
+
+@dataclass(frozen=True, eq=False)
+class SigmoidFit:
+    node: SigmoidNode
+    # For each parent, the cases in each of its states.
+    cases: dict[str, dict[str, int]]
+    # Log loss per held-out case, in nats: "sigmoid", "full table" and "no parents".
+    losses: dict[str, float]
+    notes: tuple[str, ...]
+
+    @property
+    def summary(self) -> str:
+        sizes = [len(states) for states in self.cases.values()]
+        sigmoid, table, alone = (self.losses[model] for model in ("sigmoid", "full table", "no parents"))
+        if min(sigmoid, table) > alone * (1 - _LEVEL_PEGGING):
+            verdict = "neither predicts it clearly better than having no parents"
+        elif abs(sigmoid - table) <= _LEVEL_PEGGING * alone:
+            verdict = "the two predict about equally well"
+        elif sigmoid < table:
+            verdict = "the sigmoid node predicts better"
+        else:
+            verdict = "the full table predicts better: the parents' effects do not simply add up"
+        return (
+            f"As a sigmoid node, {phrases.quoted(self.node.name)} needs "
+            f"{phrases.counted(1 + sum(sizes) - len(sizes), 'number')}, where a full table over its "
+            f"{phrases.counted(len(sizes), 'parent')} needs {phrases.number(float(math.prod(sizes)))}. "
+            f"On cases held out, {verdict}."
+        )
+
+    def to_frame(self) -> pd.DataFrame:
+        rows = [
+            (parent, state, weight, self.cases[parent][state])
+            for parent, by_state in self.node.weights.items()
+            for state, weight in by_state.items()
+        ]
+        bias = ("(bias)", "", self.node.bias, sum(next(iter(self.cases.values())).values()))
+        frame = pd.DataFrame([bias, *rows], columns=["parent", "state", "weight", "cases"])
+        return frame.assign(**{"odds factor": np.exp(frame["weight"])})
+
+    @repeatable
+    def placed_in(self, net: BayesNet) -> BayesNet:
+        """`net` with this node. Arcs from it to its new parents would close a cycle, and are refused."""
+        return self.node.placed_in(net)
+
+    @repeatable
+    def to_network(self) -> BayesNet:
+        """The node under its parents, which are taken as independent of each other."""
+        parents = [
+            Node(name, tuple(cases), (), np.array(list(cases.values())) / sum(cases.values()))
+            for name, cases in self.cases.items()
+        ]
+        return self.node.placed_in(BayesNet(parents, f"{self.node.name} as a sigmoid node"))
+
+
+@repeatable
+def fit_sigmoid(data: Table, child: str, parents: Sequence[str] | None = None, seed: int = 0) -> SigmoidFit:
+    data, rng = as_dataset(data), seeded(seed)
+    names = usual_parents(data, child) if parents is None else list(dict.fromkeys(parents))
+    _check(data, child, names)
+    rows = np.flatnonzero(data.complete([child, *names]))
+    lost = data.n - (len(rows) if data.weights is None else int(data.weights[rows].sum()))
+    notes = [f"{phrases.counted(lost, 'case')} with a blank left out."] * (lost > 0)
+    codes, counts = _combinations(data, child, names, rows)
+    if len(counts) > _MOST_COMBINATIONS:
+        counts = rng.binomial(counts, _MOST_COMBINATIONS / counts.sum())
+        codes, counts = codes[:, counts.any(axis=1)], counts[counts.any(axis=1)]
+        notes.append(f"Fitted to a seeded sample of {phrases.counted(counts.sum(), 'case')}.")
+    if counts.sum(axis=0).min() < FOLDS:
+        raise ProbcoreError(
+            f"Each state of {phrases.quoted(child)} needs at least {FOLDS} cases with every parent filled in. "
+            "Choose fewer parents, or another child."
+        )
+    sizes = [len(data[name].levels) for name in names]
+    design = indicators(codes, sizes)
+    bias, joined = fit_weights(design, counts)
+    weights, cases = {}, {}
+    for name, column, own in zip(names, codes, np.split(joined, np.cumsum(sizes)[:-1]), strict=True):
+        seen = count_codes([column], [len(own)], counts.sum(axis=1))
+        # Weights are shown against the parent's average case, which the bias takes over.
+        bias += (average := float(own @ seen / seen.sum()))
+        weights[name] = dict(zip(data[name].levels, np.where(seen, own - average, 0).tolist(), strict=True))
+        cases[name] = dict(zip(data[name].levels, seen.tolist(), strict=True))
+    node = SigmoidNode(child, tuple(data[child].levels), bias, weights)
+    return SigmoidFit(node, cases, held_out_losses(design, counts, rng), tuple(notes))
+
+
+def _check(data: Dataset, child: str, parents: Sequence[str]) -> None:
+    if (levels := len(data[child].levels)) != 2:
+        raise ProbcoreError(
+            f"A sigmoid node has two states, and {phrases.quoted(child)} has {levels:,}. Choose another column."
+        )
+    if child in parents or not 1 <= len(parents) <= MOST_PARENTS:
+        raise ProbcoreError(f"Choose from 1 to {MOST_PARENTS} parents, other than {phrases.quoted(child)}.")
+    if unfit := [name for name in parents if not 1 <= len(data[name].levels) <= MOST_LEVELS]:
+        raise ProbcoreError(
+            f"A parent needs from 1 to {MOST_LEVELS} levels. Leave out {phrases.names(unfit)}, or merge levels."
+        )
+
+
+def _combinations(
+    data: Dataset, child: str, parents: Sequence[str], rows: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The combinations of the parents' states that occur, a column each, and the child's counts in them."""
+    columns = [data[name].codes[rows] for name in parents]
+    numbers, found = cross_codes(columns, [len(data[name].levels) for name in parents])
+    example = np.zeros(found, int)
+    example[numbers] = np.arange(len(rows))
+    weights = None if data.weights is None else data.weights[rows]
+    counts = count_codes([numbers, data[child].codes[rows]], [found, 2], weights)
+    return np.array([column[example] for column in columns]), counts
