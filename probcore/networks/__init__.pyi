@@ -6,6 +6,7 @@ from .beliefs import Posteriors as Posteriors
 from .examples import EXAMPLES as EXAMPLES
 from .examples import example as example
 from .formats.files import FORMATS as FORMATS
+from .formats.files import LARGEST_FILE_MB as LARGEST_FILE_MB
 from .formats.files import network_text as network_text
 from .formats.files import read_network as read_network
 from .formats.files import respelled as respelled

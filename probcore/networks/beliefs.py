@@ -119,7 +119,7 @@ class Posteriors(Mapping[str, dict[str, float]]):
     def _learn(self, marginals: Mapping[str, np.ndarray]) -> None:
         for name, values in marginals.items():
             # Dividing makes a certainty exactly 1.
-            self._known.setdefault(name, values / np.add.reduce(values))
+            self._known.setdefault(name, values / np.add.reduce(values)).flags.writeable = False
 
     def _learn_part(self, wanted: Sequence[str]) -> int:
         """Learn `wanted` and their ancestors if that fits. Returns the work done, in cells."""

@@ -133,7 +133,7 @@ def _support(factor: Factor) -> Factor:
 
 
 def _product(a: Factor, b: Factor, scope: frozenset[str]) -> Factor:
-    """`a` times `b`, summed to those of their variables that are in `scope`, as one stack of matrix products."""
+    """`a` times `b`, summed to their variables in `scope`, as one stack of matrix products."""
     shared = [name for name in a.variables if name in b.variables]
     stack, inner = [name for name in shared if name in scope], [name for name in shared if name not in scope]
     rows, columns = ([name for name in f.variables if name in scope and name not in shared] for f in (a, b))

@@ -32,6 +32,7 @@ _MOST_SWEEPS = 20
 class Explanation:
     """`log_joint` is ln P(states, evidence). `log_posterior` is given the evidence, where that is known."""
 
+    net: "BayesNet"
     states: Mapping[str, str]
     evidence: Mapping[str, str]
     log_joint: float
@@ -74,7 +75,7 @@ def most_probable(net: "BayesNet", observed: Observed, seed: int) -> Explanation
     with suppress(TooLarge):
         log_posterior = min(log_joint - solve(net, (), observed)[1], 0.0)
     states = labelled(net, {name: best[name] for name in net.nodes if name not in observed})
-    return Explanation(states, labelled(net, observed), log_joint, log_posterior, not notes, notes)
+    return Explanation(net, states, labelled(net, observed), log_joint, log_posterior, not notes, notes)
 
 
 def _climb_from_samples(net: "BayesNet", observed: Observed, seed: int) -> tuple[dict[str, int], float]:

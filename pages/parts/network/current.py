@@ -7,12 +7,15 @@ import itertools
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NoReturn
 
 import streamlit as st
 
 import probcore as pc
 from pages.parts import as_typed, ask, current_dataset
+from pages.parts.host import upload_limit_mb
 from pages.parts.network.saving import offer_files
+from probcore import phrases
 
 _MOST_UNDONE = 50
 _FALLBACK = "asia"
@@ -54,6 +57,11 @@ def set_network(net: pc.BayesNet | None, separate: bool = False) -> None:
     _move_to((label, net))
 
 
+def apply_edit(net: pc.BayesNet) -> NoReturn:
+    set_network(net)
+    st.rerun()
+
+
 def undo() -> None:
     _travel(shelf().undo, shelf().redo)
 
@@ -90,16 +98,15 @@ def pick_network() -> pc.BayesNet:
             "A network in BIF, XMLBIF, Hugin NET or GeNIe XDSL",
             key="network_file",
             on_change=_open,
-            max_upload_size=20,
+            max_upload_size=min(upload_limit_mb(), pc.networks.LARGEST_FILE_MB),
         )
     if refusal := st.session_state.pop("network_file_refusal", None):
         messages.warning(as_typed(refusal), icon=":material/info:")
     net, why_not = _resolve()
     if why_not:
+        table = phrases.quoted(current_dataset().name)
         messages.info(
-            as_typed(
-                f"No network can be learned from “{current_dataset().name}”, so a built-in one is shown. {why_not}"
-            )
+            as_typed(f"Nothing can be learned from {table}, so a built-in network is shown. {why_not}")
         )
     with row.popover("Save", icon=":material/download:", key="network_save", on_change="rerun") as saving:
         if saving.open:

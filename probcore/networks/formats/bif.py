@@ -37,7 +37,9 @@ _GRAMMAR = r"""
     %ignore /\/\*.*?\*\//s
 """
 _NOT_A_KEYWORD = "(?!(?:network|variable|probability|property|type|discrete|table|default)$)"
-SPELLING = Spelling(_NOT_A_KEYWORD + IDENTIFIER, rf"{_NOT_A_KEYWORD}(?:{IDENTIFIER}|0|[1-9][0-9]{{0,8}})")
+SPELLING = Spelling(
+    _NOT_A_KEYWORD + IDENTIFIER, rf"{_NOT_A_KEYWORD}(?:{IDENTIFIER}|0|[1-9][0-9]{{0,8}})", folds_case=True
+)
 
 
 def read(content: bytes) -> Draft:

@@ -22,7 +22,7 @@ EXTENSIONS = {
     "net": "hugin",
     "xdsl": "xdsl",
 }
-_LARGEST_FILE = 20 * MB
+LARGEST_FILE_MB = 20
 _PARSING_OVERHEAD = 80
 _SIGNS = {"xdsl": rb"<smile\b", "xmlbif": rb"(?i)<bif\b", "net": rb"(?m)^\s*potential\s*\("}
 
@@ -42,9 +42,9 @@ def read_network(
             read.encode() if isinstance(read, str) else read,
             name or getattr(source, "name", None),
         )
-    if len(content) > _LARGEST_FILE:
+    if len(content) > LARGEST_FILE_MB * MB:
         raise ProbcoreError(
-            f"This file has {len(content) / MB:,.0f} MB. A network may have {_LARGEST_FILE // MB}."
+            f"This file has {len(content) / MB:,.0f} MB. A network may have {LARGEST_FILE_MB} at most."
         )
     require_memory(len(content) * _PARSING_OVERHEAD, "Reading this network", "Try a smaller one.")
     path = Path(str(name or "network"))

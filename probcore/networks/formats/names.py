@@ -25,6 +25,7 @@ class Spelling:
 
     node: str
     state: str
+    folds_case: bool = False  # whether some reader takes nodes `a` and `A` for the same
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +43,7 @@ class Written:
 
 def written(net: BayesNet, spelling: Spelling) -> list[Written]:
     """The nodes as a file gives them."""
-    names = dict(zip(net.nodes, plain_names(net.nodes, spelling.node), strict=True))
+    names = dict(zip(net.nodes, plain_names(net.nodes, spelling.node, spelling.folds_case), strict=True))
     nodes = []
     for name in net.nodes:
         node = net[name]
@@ -52,8 +53,10 @@ def written(net: BayesNet, spelling: Spelling) -> list[Written]:
     return nodes
 
 
-def plain_names(names: Sequence[str], pattern: str = IDENTIFIER) -> list[str]:
+def plain_names(names: Sequence[str], pattern: str = IDENTIFIER, folds_case: bool = False) -> list[str]:
     kept = {name for name in names if re.fullmatch(pattern, name)}
+    if folds_case:
+        kept = set({name.lower(): name for name in sorted(kept)}.values())
     taken = {name.lower() for name in kept}
     plain = []
     for position, name in enumerate(names, 1):

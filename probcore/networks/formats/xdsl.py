@@ -6,9 +6,11 @@ from probcore import phrases
 from probcore.networks.formats.draft import Draft, at_line, refusal
 from probcore.networks.formats.elements import Element, parse_xml
 from probcore.networks.formats.names import IDENTIFIER, PROPERTY, Spelling, plain_names, written
+from probcore.networks.layout import lay_out
 from probcore.networks.model import BayesNet
 
 SPELLING = Spelling(IDENTIFIER, r"[A-Za-z0-9_]+")
+_LOOK = '<interior color="e5f6f7" /><outline color="000080" /><font color="000000" name="Arial" size="8" />'
 
 
 def read(content: bytes) -> Draft:
@@ -37,8 +39,9 @@ def read(content: bytes) -> Draft:
 
 def write(net: BayesNet) -> Iterator[str]:
     nodes = dict(zip(net.nodes, written(net, SPELLING), strict=True))
+    title = plain_names([net.name])[0]
     yield '<?xml version="1.0" encoding="UTF-8"?>'
-    yield f'<smile version="1.0" id="{plain_names([net.name])[0]}" numsamples="10000">\n  <nodes>'
+    yield f'<smile version="1.0" id="{title}" numsamples="10000">\n  <nodes>'
     for node in map(nodes.__getitem__, net.order):  # GeNIe wants parents before their children
         yield f'    <cpt id="{node.name}">'
         yield from (f'      <state id="{state}" />' for state in node.states)
@@ -48,7 +51,12 @@ def write(net: BayesNet) -> Iterator[str]:
         if node.true_names:
             yield f'      <property id="{PROPERTY}">{node.true_names}</property>'
         yield "    </cpt>"
-    yield "  </nodes>\n</smile>"
+    yield f'  </nodes>\n  <extensions>\n    <genie version="1.0" app="probcore" name="{title}">'
+    for name, (x, row) in lay_out(net.parents).positions.items():
+        left, top = round(160 * x), 40 + 100 * row
+        yield f'      <node id="{nodes[name].name}"><name>{nodes[name].name}</name>{_LOOK}'
+        yield f"        <position>{left} {top} {left + 130} {top + 44}</position></node>"
+    yield "    </genie>\n  </extensions>\n</smile>"
 
 
 def _id(element: Element) -> str:

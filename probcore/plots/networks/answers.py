@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 from probcore import phrases
 from probcore.networks.beliefs import Posteriors
 from probcore.networks.causes import Intervention
+from probcore.networks.explanation import Explanation
 from probcore.networks.information import Information
 from probcore.networks.queries import JointPosterior
 from probcore.networks.separation import Separation
@@ -41,6 +42,12 @@ def posteriors_figure(posteriors: Posteriors) -> go.Figure:
         )
         lines[name] = [f"{net[name].states[i]}: {about}{phrases.percent(values[i])}" for i in likeliest]
     return graph_figure(net.parents, lines, dict.fromkeys(posteriors.evidence, ORANGE))
+
+
+@default_figure.register
+def explanation_figure(result: Explanation) -> go.Figure:
+    lines = {name: [state] for name, state in {**result.states, **result.evidence}.items()}
+    return graph_figure(result.net.parents, lines, dict.fromkeys(result.evidence, ORANGE))
 
 
 @default_figure.register

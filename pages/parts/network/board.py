@@ -1,0 +1,103 @@
+"""The clickable graph, and the list of evidence that goes with it."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+import probcore as pc
+from pages.parts import remember
+from pages.parts.network.current import current_evidence, set_evidence
+from probcore import phrases
+
+_MOST_STATES = 8
+_HTML = """
+<div class="tools">
+  <span class="hint"></span>
+  <button data-zoom="-1" aria-label="Zoom out">−</button><button data-zoom="1" aria-label="Zoom in">+</button>
+</div>
+<div class="viewport"><div class="canvas"></div></div>
+"""
+_HERE = Path(__file__)
+_board = st.components.v2.component(
+    "network_board",
+    html=_HTML,
+    css=_HERE.with_suffix(".css").read_text(encoding="utf-8"),
+    js=_HERE.with_suffix(".js").read_text(encoding="utf-8"),
+)
+
+
+def show_board(
+    net: pc.BayesNet, evidence: Mapping[str, str], posteriors: pc.networks.Posteriors | None
+) -> None:
+    """Without `posteriors` the bars are empty, and the evidence can still be changed."""
+    layout = remember("network_layout", tuple(net.parents.items()), lambda: pc.networks.lay_out(net.parents))
+    place = {name: index for index, name in enumerate(net.nodes)}
+    hint = "Click a state to say that you know it, and again to clear it."
+    board = {
+        "nodes": [
+            {"name": name, "x": x, "row": row, **_states(net[name], evidence.get(name), posteriors)}
+            for name, (x, row) in layout.positions.items()
+        ],
+        "arcs": [
+            {"parent": place[a], "child": place[b], "bends": bends} for (a, b), bends in layout.bends.items()
+        ],
+        "width": layout.width,
+        "rows": layout.rows,
+        "evidence": list(evidence.items()),
+        "hint": hint + " ▴ marks each chance before the evidence." * bool(evidence and posteriors),
+    }
+    _board(key="network_board", data=board, on_evidence_change=_take_clicks)
+
+
+def pick_evidence(net: pc.BayesNet) -> dict[str, str]:
+    findings = {f"{name} = {state}": (name, state) for name in net.nodes for state in net[name].states}
+    st.session_state["network_findings"] = [f"{name} = {state}" for name, state in current_evidence().items()]
+    st.multiselect(
+        "Evidence",
+        findings,
+        key="network_findings",
+        placeholder="What do you know about this case?",
+        select_all=False,
+        on_change=lambda: set_evidence(dict(findings[text] for text in st.session_state["network_findings"])),
+    )
+    return current_evidence()
+
+
+def _take_clicks() -> None:
+    if clicked := st.session_state["network_board"].get("evidence"):
+        set_evidence(dict(json.loads(clicked)))
+
+
+def _states(
+    node: pc.networks.Node, seen: str | None, posteriors: pc.networks.Posteriors | None
+) -> dict[str, Any]:
+    """A card's rows. Of very many states, it has the observed one and the likeliest."""
+    shares = posteriors.arrays[node.name] if posteriors else np.array([float(s == seen) for s in node.states])
+    shown = len(node.states) if len(node.states) <= _MOST_STATES else _MOST_STATES - 1
+    rows = []
+    for index in sorted(np.argsort(-shares, kind="stable")[:shown]):
+        state, share = node.states[index], float(shares[index])
+        row = {"name": state, "share": share, "observed": state == seen, "figure": "", "tip": state}
+        rows.append(row | _figures(posteriors, node, index) if posteriors else row)
+    return {"states": rows, "more": len(node.states) - shown}
+
+
+def _figures(posteriors: pc.networks.Posteriors, node: pc.networks.Node, index: int) -> dict[str, Any]:
+    share = posteriors.arrays[node.name][index]
+    figure = "<0.1%" if 0 < share < 0.001 else ">99.9%" if 0.999 < share < 1 else phrases.percent(share)
+    row: dict[str, Any] = {
+        "figure": figure,
+        "tip": f"{node.name} = {node.states[index]}: {phrases.percent(share)}",
+    }
+    if node.name in posteriors.intervals:
+        low, high = (float(ends[index]) for ends in posteriors.intervals[node.name])
+        row |= {"low": low, "high": high, "figure": f"≈{share:.0%}"}
+        row["tip"] += f" (estimated; 95% interval {phrases.percent(low)} to {phrases.percent(high)})"
+    if posteriors.evidence and node.name not in posteriors.evidence:
+        row["before"] = float(posteriors.net.prior.arrays[node.name][index])
+        row["tip"] += f", and {phrases.percent(row['before'])} before the evidence"
+    return row

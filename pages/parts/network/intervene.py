@@ -1,0 +1,42 @@
+"""Setting a node beside seeing it."""
+
+import streamlit as st
+
+from pages.parts import ask, pick_many, pick_one, show_answer, show_exports
+from pages.parts.network.board import pick_evidence
+from pages.parts.network.current import current_evidence, current_network
+
+
+def show() -> None:
+    net = current_network()
+    if len(net.nodes) < 2:
+        st.info("This needs a network of two nodes or more. Add one under Edit.")
+        return
+    # Seeing and setting differ most where the two ends have a parent in common.
+    first, second = max(
+        net.arcs or [net.nodes[:2]],
+        key=lambda arc: (bool({*net.parents[arc[0]]} & {*net.parents[arc[1]]}), bool(net.parents[arc[0]])),
+    )
+    left, middle, right = st.columns(3)
+    with left:
+        cause = pick_one("If we set", net.nodes, "network_cause", first)
+    with middle:
+        state = pick_one("to", net[cause].states, "network_cause_state")
+    with right:
+        others = [name for name in net.nodes if name != cause]
+        outcome = pick_one("what happens to", others, "network_outcome", second)
+    answer = st.container()
+    pick_evidence(net)
+    unmeasured = pick_many(
+        "Nodes that you cannot measure",
+        [name for name in others if name != outcome],
+        "network_unmeasured",
+        help="These are kept out of the set to adjust for.",
+    )
+    evidence = {name: seen for name, seen in current_evidence().items() if name not in (cause, outcome)}
+    with answer:
+        if len(evidence) < len(current_evidence()):
+            st.caption("Evidence on these two nodes is set aside here.")
+        result = ask(net.intervention, cause, state, outcome, evidence, unmeasured)
+        show_answer(result)
+        show_exports(result, f"The effect of setting {cause} on {outcome}")
