@@ -1,6 +1,6 @@
 """Setting a node beside merely seeing it, and what to adjust for to tell the two apart (Pearl 2009)."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -90,7 +90,7 @@ def compare_intervention(
         "seen": (net, {**evidence, cause: state}),
         "set": (net.do({cause: state}), evidence),
     }
-    frames, notes = [], [_ARROWS_AS_CAUSES]
+    frames, notes = [], [_ARROWS_AS_CAUSES, *_open_directions(net, cause)]
     for way, (asked, known) in questions.items():
         try:
             answer = asked.joint([outcome], known, seed=seed)
@@ -106,6 +106,11 @@ def compare_intervention(
     return Intervention(
         cause, state, outcome, evidence, table, adjustment, advice, (advice, *dict.fromkeys(notes))
     )
+
+
+def _open_directions(net: "BayesNet", cause: str) -> Iterator[str]:
+    if arcs := [" → ".join(arc) for arc in net.undecided if cause in arc]:
+        yield f"The data cannot tell which way {phrases.listed(arcs)} points, and the answer may depend on it."
 
 
 def _advice(net: "BayesNet", cause: str, outcome: str, adjustment: tuple[str, ...] | None) -> str:

@@ -29,4 +29,4 @@ class Factor:
     def summed_to(self, variables: Sequence[str]) -> np.ndarray:
         """Sum out every other variable. Axes past the factor's own, such as one over cases, stay last."""
         kept = [self.variables.index(name) for name in variables]
-        return np.einsum(self.values, [*range(len(self.variables)), ...], [*kept, ...])  # type: ignore[arg-type]
+        return np.einsum(self.values, [*range(len(self.variables)), ...], [*kept, ...])

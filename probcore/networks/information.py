@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from probcore.networks.model import BayesNet
 
 _NOTHING = 1e-10
+_MOST_STATES = 250
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +62,11 @@ def most_informative(
         )
     now = net.joint([target], evidence, seed=seed)
     possible = now.probabilities[now.probabilities > 0]
+    if len(possible) > (most := _MOST_STATES if net.tree.fits else _MOST_STATES // 10):
+        raise ProbcoreError(
+            f"{phrases.quoted(target)} has {len(possible):,} possible states, and in this network a target "
+            f"may have {most}. Pick another, or merge some."
+        )
     answers, weights = [], possible.to_numpy()[:, None]
     for state in possible.index:
         answers.append(net.posteriors({**evidence, target: state}, seed=seed))

@@ -20,6 +20,7 @@ from probcore.networks.limits import ImpossibleEvidence as ImpossibleEvidence
 from probcore.networks.limits import TooLarge as TooLarge
 from probcore.networks.triangulation import join_cliques, plan_elimination
 
+_MOST_CELLS_KEPT = 1_000_000  # a larger tree holds no tables between questions
 _TINY = np.finfo(float).tiny
 
 
@@ -98,7 +99,8 @@ class JunctionTree:
         require_possible(log_best[0])
         best: dict[str, int] = {}
         for clique, shape, new, table in zip(self.cliques, self.shapes, self._new, tables, strict=True):
-            options = table.reshape(shape)[(..., *(best[name] for name in clique[new:]))]
+            chosen: Any = (..., *(best[name] for name in clique[new:]))
+            options = table.reshape(shape)[chosen]
             best.update(
                 zip(clique, map(int, np.unravel_index(options.argmax(), options.shape)), strict=False)
             )
@@ -109,7 +111,9 @@ class JunctionTree:
         require_room(self.cells, cases)
         try:
             with np.errstate(under="raise", over="raise", divide="ignore"):
-                tables = self._observe(self._potentials, observed, cases, 0.0)
+                kept = self.cells <= _MOST_CELLS_KEPT
+                potentials = self._potentials if kept else self._combine(self.factors, np.multiply)
+                tables = self._observe(potentials, observed, cases, 0.0)
                 messages = self._pass_up(tables, np.multiply, np.add)
                 log_total = self._log_constant + sum(
                     (np.log(messages[i][0]) for i in self._roots), np.zeros(cases)
@@ -197,7 +201,8 @@ class JunctionTree:
 
     def _view(self, clique: int, variables: Sequence[str]) -> _View:
         # Neighbouring axes that are treated alike become one, which shortens NumPy's loops.
-        shape, kept, summed, before = [], [], [], None
+        shape: list[int] = []
+        kept, summed, before = [], [], None
         for name, size in zip(self.cliques[clique], self.shapes[clique], strict=True):
             if (keep := name in variables) is not before:
                 if not keep:

@@ -21,6 +21,7 @@ from probcore.results import Progress, repeatable
 
 Evidence = Mapping[str, str]
 
+_MOST_NODES = 5_000
 _WORTH_A_NOTE = 1e-6
 
 
@@ -28,8 +29,10 @@ class BayesNet:
     def __init__(self, nodes: Iterable[Node], name: str = "network", notes: Iterable[str] = ()) -> None:
         given = list(nodes)
         check_names((node.name for node in given), "nodes")
-        if not given:
-            raise ProbcoreError("A network needs at least one node.")
+        if not 0 < len(given) <= _MOST_NODES:
+            raise ProbcoreError(
+                f"A network has from 1 to {_MOST_NODES:,} nodes. This would have {len(given):,}."
+            )
         self._nodes = {node.name: node for node in given}
         self.parents: Mapping[str, tuple[str, ...]] = {node.name: tuple(node.parents) for node in given}
         self.nodes = tuple(self._nodes)
@@ -71,6 +74,16 @@ class BayesNet:
     def tree(self) -> JunctionTree:
         """Planned once, and reused for every change of evidence."""
         return JunctionTree(self.factors)
+
+    def release(self) -> None:
+        """Let go of the tree and the prior, which are worked out again if they are needed."""
+        for cached in "tree", "prior":
+            vars(self).pop(cached, None)
+
+    @property
+    def undecided(self) -> tuple[tuple[str, str], ...]:
+        """Arcs whose direction is arbitrary. Only a learned network has any."""
+        return ()
 
     @property
     def n_parameters(self) -> int:

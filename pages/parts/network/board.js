@@ -69,6 +69,7 @@ function draw(canvas, data, slot, click) {
     const tip = { x: to.x + to.width * ((arriving.indexOf(arc) + 1) / (arriving.length + 1) - 0.5), y: to.top };
     const start = { x: from.x, y: from.top + heightOf(data.nodes[arc.parent]), rowBottom: from.bottom };
     const shape = drawArc(svg, start, arc.bends.map(([x, row]) => ({ x: x * slot, ...rows[row] })), tip);
+    shape.classList.toggle("undecided", arc.undecided);
     from.arcs.push(shape);
     to.arcs.push(shape);
   }
@@ -100,6 +101,10 @@ export default function ({ data, parentElement, setTriggerValue }) {
   }
 
   hint.textContent = data.hint;
+  Object.assign(parentElement.querySelector(".clear"), {
+    disabled: !evidence.size,
+    onclick: () => setTriggerValue("evidence", "[]"),
+  });
   for (const button of parentElement.querySelectorAll("[data-zoom]")) {
     button.onclick = () => {
       viewport.zoomSteps = Math.min(Math.max((viewport.zoomSteps ?? 0) + Number(button.dataset.zoom), -6), 3);

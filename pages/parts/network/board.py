@@ -14,9 +14,11 @@ from pages.parts.network.current import current_evidence, set_evidence
 from probcore import phrases
 
 _MOST_STATES = 8
+_VISIBLE_MOVE = 0.02
 _HTML = """
 <div class="tools">
   <span class="hint"></span>
+  <button class="clear">Clear evidence</button>
   <button data-zoom="-1" aria-label="Zoom out">−</button><button data-zoom="1" aria-label="Zoom in">+</button>
 </div>
 <div class="viewport"><div class="canvas"></div></div>
@@ -35,20 +37,23 @@ def show_board(
 ) -> None:
     """Without `posteriors` the bars are empty, and the evidence can still be changed."""
     layout = remember("network_layout", tuple(net.parents.items()), lambda: pc.networks.lay_out(net.parents))
+    undecided = set(net.undecided)
     place = {name: index for index, name in enumerate(net.nodes)}
     hint = "Click a state to say that you know it, and again to clear it."
+    hint += " A dashed arrow could as well point the other way." * bool(undecided)
     board = {
         "nodes": [
             {"name": name, "x": x, "row": row, **_states(net[name], evidence.get(name), posteriors)}
             for name, (x, row) in layout.positions.items()
         ],
         "arcs": [
-            {"parent": place[a], "child": place[b], "bends": bends} for (a, b), bends in layout.bends.items()
+            {"parent": place[a], "child": place[b], "bends": bends, "undecided": (a, b) in undecided}
+            for (a, b), bends in layout.bends.items()
         ],
         "width": layout.width,
         "rows": layout.rows,
         "evidence": list(evidence.items()),
-        "hint": hint + " ▴ marks each chance before the evidence." * bool(evidence and posteriors),
+        "hint": hint + " ▲ marks where a bar was before." * bool(evidence and posteriors),
     }
     _board(key="network_board", data=board, on_evidence_change=_take_clicks)
 
@@ -98,6 +103,7 @@ def _figures(posteriors: pc.networks.Posteriors, node: pc.networks.Node, index: 
         row |= {"low": low, "high": high, "figure": f"≈{share:.0%}"}
         row["tip"] += f" (estimated; 95% interval {phrases.percent(low)} to {phrases.percent(high)})"
     if posteriors.evidence and node.name not in posteriors.evidence:
-        row["before"] = float(posteriors.net.prior.arrays[node.name][index])
-        row["tip"] += f", and {phrases.percent(row['before'])} before the evidence"
+        before = float(posteriors.net.prior.arrays[node.name][index])
+        row["before"] = before if abs(before - share) > _VISIBLE_MOVE else None
+        row["tip"] += f", and {phrases.percent(before)} before the evidence"
     return row

@@ -159,6 +159,8 @@ def _here() -> Step:
 def _travel(source: deque[Step], trail: deque[Step]) -> None:
     if source:
         trail.append(_here())
+        if leaving := trail[-1][1]:
+            leaving.release()
         shelf().label, net = source.pop()
         st.session_state["network"] = net
         if net is not None and shelf().label not in _BUILT_IN:

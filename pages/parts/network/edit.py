@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 import streamlit as st
 
 import probcore as pc
-from pages.parts import pick_one, pick_view, remember, section, set_choice, show_chart
+from pages.parts import pick_one, pick_view, section, set_choice
 from pages.parts.network import tables
+from pages.parts.network.beliefs import show_graph
 from pages.parts.network.current import apply_edit, current_network, set_network
 from probcore.networks import editing
 
@@ -16,10 +17,7 @@ def show() -> None:
     part = pick_view("What to change", list(_PARTS), "network_edit_part")
     with st.container(), section():
         _PARTS[part](net)
-    show_chart(
-        remember("network_figure", tuple(net.parents.items()), lambda: pc.plots.networks.network_figure(net)),
-        key="network_edit_graph",
-    )
+    show_graph(net)
 
 
 def _arcs(net: pc.BayesNet) -> None:

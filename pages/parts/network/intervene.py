@@ -1,10 +1,14 @@
 """Setting a node beside seeing it."""
 
+import itertools
+
 import streamlit as st
 
 from pages.parts import ask, pick_many, pick_one, show_answer, show_exports
 from pages.parts.network.board import pick_evidence
 from pages.parts.network.current import current_evidence, current_network
+
+_ARCS_TRIED = 12
 
 
 def show() -> None:
@@ -12,11 +16,9 @@ def show() -> None:
     if len(net.nodes) < 2:
         st.info("This needs a network of two nodes or more. Add one under Edit.")
         return
-    # Seeing and setting differ most where the two ends have a parent in common.
-    first, second = max(
-        net.arcs or [net.nodes[:2]],
-        key=lambda arc: (bool({*net.parents[arc[0]]} & {*net.parents[arc[1]]}), bool(net.parents[arc[0]])),
-    )
+    # Seeing and setting differ where something has to be adjusted for, so it opens on such an arc.
+    confounded = (arc for arc in net.arcs[-_ARCS_TRIED:] if net.adjustment_set(*arc))
+    first, second = next(itertools.chain(confounded, net.arcs, [net.nodes[:2]]))
     left, middle, right = st.columns(3)
     with left:
         cause = pick_one("If we set", net.nodes, "network_cause", first)

@@ -18,7 +18,7 @@ def _next_observation(net: pc.BayesNet, evidence: dict[str, str]) -> None:
     if not (unknown := [name for name in net.nodes if name not in evidence]):
         st.info("Every node is observed. Clear some evidence to ask about it.")
         return
-    hub = max(unknown, key=lambda name: sum(name in arc for arc in net.arcs))
+    hub = max(unknown, key=lambda name: len(net.parents[name]))
     target = pick_one("What do you want to find out?", unknown, "network_target", hub)
     result = ask(net.most_informative, target, evidence)
     show_answer(result)

@@ -124,7 +124,7 @@ def _define(draft: Draft, block: Any) -> None:
         table[row], row_lines[row] = numbers(words, shape[-1], name, here), here
     if len(missing := np.argwhere(np.isnan(table))):
         raise refusal(
-            line, f"{phrases.quoted(name)} has no row{describe_row(nodes, missing[0, :-1])}. Add it."
+            line, f"{phrases.quoted(name)} has no row{describe_row(nodes, missing[0, :-1].tolist())}. Add it."
         )
     draft.define(name, parents, table, line, row_lines)
 

@@ -89,7 +89,7 @@ def intervention_figure(result: Intervention) -> go.Figure:
 
 @default_figure.register
 def separation_figure(result: Separation) -> go.Figure:
-    strokes = {}
+    strokes: dict[tuple[str, str], Stroke] = {}
     for path in reversed(result.paths):
         stroke = (
             Stroke(GREEN, 3, legend="On an open path")
