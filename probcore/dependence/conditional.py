@@ -1,0 +1,179 @@
+"""The default test of X and Y given other columns."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from probcore.dataset import cross_codes
+from probcore.dependence.adjustment import adjust, leftover
+from probcore.dependence.cells import Cells, any_row_of
+from probcore.dependence.cmh import Products, products
+from probcore.dependence.evidence import (
+    Evidence,
+    Outcome,
+    chi_square_evidence,
+    chi_square_tail,
+    combine,
+    no_evidence,
+    rarest_cell,
+    ratio,
+    strongest_direction,
+    widened,
+)
+from probcore.dependence.pairs import bins_for
+from probcore.dependence.pearson import pearson_evidence
+from probcore.dependence.scores import MOST_INDICATORS, orthonormal, scores_of
+from probcore.dependence.strata import Strata, order_by, split, stratum_size
+from probcore.dependence.variables import Sample, Variable, crossed
+from probcore.memory import require_memory
+
+# Checks that can only raise a p-value are skipped above this.
+WORTH_CHECKING = 0.2
+# Neighbours show only part of what the adjustment missed.
+_UNSEEN_LEFTOVER = 2.0
+
+
+@dataclass(frozen=True, eq=False)
+class Adjusted:
+    """X's and Y's scores with the given columns taken out, for rows sorted by stratum."""
+
+    sample: Sample
+    order: np.ndarray
+    strata: Strata
+    a: np.ndarray
+    b: np.ndarray
+    free_share: float
+    # Only where a given number varies within strata.
+    ranks: np.ndarray | None
+    regions: Strata
+
+    @property
+    def short(self) -> tuple[int, int]:
+        """How many of the first scores describe a trend: a number's rank, or all of a label's."""
+        return 1 if self.sample.x.numeric else len(self.a), 1 if self.sample.y.numeric else len(self.b)
+
+
+def conditional_outcome(sample: Sample) -> Outcome:
+    adjusted = adjusted_scores(_collapsed(sample))
+    sample, strata, a, b = adjusted.sample, adjusted.strata, adjusted.a, adjusted.b
+    informative = strata.n[strata.varies(sample.x.codes) & strata.varies(sample.y.codes)].sum() / sample.n
+    x, y = sample.x, sample.y
+    rarest = informative * rarest_cell(
+        x.totals(sample.weights), y.totals(sample.weights), x.numeric, y.numeric
+    )
+    if not (len(a) and len(b) and informative) or adjusted.free_share <= 0:
+        alone = no_evidence() if adjusted.ranks is not None else combine([_cell_evidence(sample, strata)])
+        return Outcome(alone, rarest)
+    edges = [*adjusted.regions.starts, sample.rows]
+    regions = [
+        products(a[:, rows], b[:, rows], strata.part(rows)) for rows in map(slice, edges[:-1], edges[1:])
+    ]
+    parts = _pooled_evidence(sum(regions[1:], regions[0]), adjusted)
+    if adjusted.ranks is None:
+        return Outcome(combine([*parts, _cell_evidence(sample, strata)]), rarest)
+    parts.append(_regional_evidence(regions, adjusted))
+    evidence = combine(parts)
+    if evidence.p[0] < WORTH_CHECKING and (missed := leftover(a, b, adjusted.ranks, strata)):
+        cautious = combine([_discounted(part, _UNSEEN_LEFTOVER * missed, sample.n) for part in parts])
+        return Outcome(replace(widened(evidence, missed), p=cautious.p), rarest, missed)
+    return Outcome(evidence, rarest)
+
+
+def adjusted_scores(sample: Sample) -> Adjusted:
+    width = 3 * sum(3 if v.numeric else min(v.size - 1, MOST_INDICATORS) for v in (sample.x, sample.y))
+    numbers = [z for z in sample.given if z.numeric]
+    require_memory(
+        8 * sample.rows * (width + 4 * len(numbers)), "This test", "Filter the rows, or give fewer columns."
+    )
+    cells = crossed([z for z in sample.given if not z.numeric], sample.rows)
+    groups, regions = cells, np.zeros(sample.rows, np.uint8)
+    if numbers:
+        ranks = np.array([z.ranks(sample.weights) for z in numbers])
+        cells, regions, groups = _nested_groups(cells, ranks, sample)
+    order = order_by(groups)
+    sample = sample.take(order)
+    strata = Strata(groups.codes[order], sample.weights)
+    a, b = scores_of(sample.x, sample.weights), scores_of(sample.y, sample.weights)
+    scores, x_scores = np.vstack([a, b]), len(a)
+    leading = [0 if sample.x.numeric else len(a) - 1, len(a) if sample.y.numeric else len(scores) - 1]
+    del a, b
+    if any(z.numeric and strata.varies(z.codes).any() for z in sample.given):
+        sorted_ranks = ranks.take(order, axis=1)
+        scores, free = adjust(
+            scores, leading, sorted_ranks, Strata(cells.codes[order], sample.weights), strata
+        )
+    else:
+        scores, free, sorted_ranks = strata.centred(scores), 1.0, None
+    a, b = (orthonormal(part, sample.weights) for part in np.split(scores, [x_scores]))
+    return Adjusted(sample, order, strata, a, b, free, sorted_ranks, Strata(regions[order], sample.weights))
+
+
+def _collapsed(sample: Sample) -> Sample:
+    """Equal rows as one weighted row, where that must shorten the table."""
+    variables = [sample.x, sample.y, *sample.given]
+    if np.prod([float(v.size) for v in variables]) > sample.rows:
+        return sample
+    same = crossed(variables, sample.rows)
+    return replace(
+        sample.take(any_row_of(same.codes, same.size)), weights=same.totals(sample.weights).astype(float)
+    )
+
+
+def _nested_groups(
+    cells: Variable, ranks: np.ndarray, sample: Sample
+) -> tuple[Variable, np.ndarray, Variable]:
+    """Cells of the given labels, a few large regions, and strata. Sorting by stratum sorts all three."""
+    large = (cells.totals(sample.weights) >= sample.n / 8)[cells.codes]
+    cells = crossed([Variable(large.astype(np.uint8), 2), cells], sample.rows)
+    regions = split(cells, ranks, sample.weights, max(sample.n / 6, stratum_size(sample.n)))
+    return cells, (regions.codes + 1) * large, split(regions, ranks, sample.weights, stratum_size(sample.n))
+
+
+def _pooled_evidence(pooled: Products, adjusted: Adjusted) -> list[Evidence]:
+    """Dependence that has the same shape in every stratum: first a trend, then any shape."""
+    numeric = adjusted.sample.x.numeric or adjusted.sample.y.numeric
+    parts = {"trend": pooled.first(*adjusted.short), "curve": pooled} if numeric else {"pooled": pooled}
+    found = []
+    for name, part in parts.items():
+        z, dof = part.whitened()
+        z *= np.sqrt(adjusted.free_share)
+        if numeric:
+            size = strongest_direction(np.linalg.svd(z, compute_uv=False)[::-1] ** 2, *z.shape)
+        else:
+            size = (z**2).sum()
+        found.append(chi_square_evidence(name, part.tempered(z), dof, _full(part, adjusted), size))
+    return found
+
+
+def _regional_evidence(regions: list[Products], adjusted: Adjusted) -> Evidence:
+    """Trends that differ from one part of the given columns to another."""
+    short = [region.first(*adjusted.short) for region in regions]
+    tests = [(region, *region.whitened()) for region in short]
+    statistic = sum(region.tempered(z * np.sqrt(adjusted.free_share)) for region, z, _ in tests)
+    full = _full(sum(short[1:], short[0]), adjusted)
+    return chi_square_evidence("regions", statistic, sum(dof for *_, dof in tests), full)
+
+
+def _full(part: Products, adjusted: Adjusted) -> float:
+    """The statistic that a perfect dependence would give."""
+    sample = adjusted.sample
+    directions = 1 if sample.x.numeric or sample.y.numeric else min(part.total.shape)
+    return directions * adjusted.free_share * float(ratio(sample.n**2, part.variance.mean()))
+
+
+def _cell_evidence(sample: Sample, strata: Strata) -> Evidence:
+    own = Variable(strata.spread(np.arange(len(strata))), len(strata))
+    x, y = (_binned_within(v, own, strata) if v.numeric else v for v in (sample.x, sample.y))
+    return pearson_evidence(Cells.from_rows(own, x, y, sample.weights))
+
+
+def _binned_within(number: Variable, own: Variable, strata: Strata) -> Variable:
+    value, values = cross_codes([own.codes, number.codes], [own.size, number.size])
+    totals, stratum = np.bincount(value, strata.weights), own.codes[any_row_of(value, values)]
+    rank = (np.cumsum(totals) - totals / 2 - (np.cumsum(strata.n) - strata.n)[stratum]) / strata.n[stratum]
+    return Variable((rank * bins_for(strata.n)[stratum]).astype(np.uint8)[value], 4)
+
+
+def _discounted(part: Evidence, correlation: float, n: float) -> Evidence:
+    root = np.maximum(np.sqrt(part.statistic) - correlation * np.sqrt(n), 0)
+    return replace(part, p=chi_square_tail(root**2, part.dof))

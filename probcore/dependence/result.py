@@ -1,0 +1,153 @@
+"""The answer to a question of independence. Whatever costs time is worked out on first use."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from probcore import phrases
+from probcore.dataset import Dataset
+from probcore.dependence.cell_by_cell import Breakdown, breakdown
+from probcore.dependence.two_by_two import Estimate
+from probcore.dependence.variables import is_number
+from probcore.dependence.verdicts import ENOUGH_EXPECTED, NEGLIGIBLE, cases_needed, size, strength
+
+METHODS = {
+    "auto": "probcore's default test",
+    "chi2": "Pearson's chi-square test",
+    "g": "G test",
+    "fisher": "Fisher's exact test",
+    "cmh": "Cochran–Mantel–Haenszel test",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class IndependenceTest:
+    data: Dataset = field(repr=False)
+    x: str
+    y: str
+    given: tuple[str, ...]
+    method: str
+    level: float
+    verdict: str
+    p_value: float
+    statistic: float
+    dof: int
+    effect: float
+    effect_low: float
+    effect_high: float
+    n: int
+    # What the effect measures: "cells", "pooled", "trend", "curve" or "regions".
+    pattern: str
+    # The cases expected in the rarest cell.
+    rarest: float
+    # Why the data cannot answer, where that is more than a lack of rows.
+    obstacle: str = ""
+    # Why a textbook p-value should not be relied on here.
+    caveat: str = ""
+    remarks: tuple[str, ...] = ()
+    later_remarks: Callable[["IndependenceTest"], list[str]] = field(default=lambda _: [], repr=False)
+
+    @property
+    def test_name(self) -> str:
+        return METHODS[self.method]
+
+    @property
+    def n_missing(self) -> int:
+        return self.data.n - self.n
+
+    @cached_property
+    def breakdown(self) -> Breakdown:
+        return breakdown(self.data, self.x, self.y, self.given)
+
+    @property
+    def mutual_information(self) -> float:
+        """In bits, between the columns' levels or bins."""
+        return self.breakdown.mutual_information if self.n else 0.0
+
+    @property
+    def risk_difference(self) -> Estimate | None:
+        return self.breakdown.risk_difference if self.n else None
+
+    @property
+    def odds_ratio(self) -> Estimate | None:
+        return self.breakdown.odds_ratio if self.n else None
+
+    @property
+    def cases_needed(self) -> int | None:
+        """Roughly how many cases would settle an inconclusive test; None if more of the same would not."""
+        if self.verdict != "inconclusive" or self.obstacle:
+            return None
+        return cases_needed(self.n, self.effect, self.effect_high, self.rarest)
+
+    @property
+    def figures(self) -> str:
+        interval = f"{size(self.effect_low)} to {size(self.effect_high)}"
+        return f"effect {size(self.effect)}, 95% interval {interval}; {phrases.p_value(self.p_value)}"
+
+    @property
+    def where(self) -> str:
+        """A sentence on where the dependence lies."""
+        if self.pattern == "trend" and is_number(self.data[self.x]) and is_number(self.data[self.y]):
+            gap = (self.breakdown.observed - self.breakdown.expected).sum(0)
+            if slope := np.arange(len(gap)) @ gap @ np.arange(gap.shape[1]):
+                way = "higher" if slope > 0 else "lower"
+                return f"Higher {phrases.quoted(self.x)} goes with {way} {phrases.quoted(self.y)}."
+        return self.breakdown.summary
+
+    @cached_property
+    def reason(self) -> str:
+        if self.verdict == "dependent":
+            return f"The link is {strength(self.effect)} ({self.figures}). {self.where}"
+        if self.verdict == "negligible":
+            return (
+                f"No link shows in {phrases.counted(self.n, 'case')} ({phrases.p_value(self.p_value)}), and the "
+                f"effect is at most {size(self.effect_high)} on a scale from 0 to 1."
+            )
+        if self.obstacle:
+            return self.obstacle
+        if self.effect_high < NEGLIGIBLE and self.rarest < ENOUGH_EXPECTED:
+            doubt = "some combinations are too rare for a doubling or halving of them to show"
+        else:
+            doubt = f"an effect of up to {size(self.effect_high)}, on a scale from 0 to 1, could be hiding"
+        return (
+            f"No link shows ({phrases.p_value(self.p_value)}), but {doubt}. It would take roughly "
+            f"{self.cases_needed:,} cases to tell; there are {self.n:,}."
+        )
+
+    @property
+    def summary(self) -> str:
+        x, y = phrases.quoted(self.x), phrases.quoted(self.y)
+        among = f" among cases alike in {phrases.names(self.given)}" if self.given else ""
+        headline = {
+            "dependent": f"{x} goes with {y}{among}.",
+            "negligible": f"Any link between {x} and {y}{among} is too small to matter.",
+            "inconclusive": f"The data cannot tell whether {x} goes with {y}{among}.",
+        }[self.verdict]
+        source = "" if self.method == "auto" else f" ({self.test_name}.)"
+        return f"{headline} {self.reason}{source}"
+
+    @cached_property
+    def notes(self) -> tuple[str, ...]:
+        blanks = f"{phrases.counted(self.n_missing, 'case')} with a blank left out; {self.n:,} used."
+        notes = [self.caveat, blanks * bool(self.n_missing), *self.remarks, *self.later_remarks(self)]
+        return tuple(filter(None, notes))
+
+    def to_frame(self) -> pd.DataFrame:
+        row: dict[str, object] = {
+            "x": self.x,
+            "y": self.y,
+            "given": ", ".join(self.given),
+            "test": self.test_name,
+        }
+        figures = "verdict p_value statistic dof effect effect_low effect_high mutual_information n n_missing"
+        row |= {name: getattr(self, name) for name in figures.split()}
+        for name, estimate in {
+            "risk_difference": self.risk_difference,
+            "odds_ratio": self.odds_ratio,
+        }.items():
+            if estimate is not None:
+                row |= {name: estimate.value, f"{name}_low": estimate.low, f"{name}_high": estimate.high}
+        return pd.DataFrame([row])

@@ -1,0 +1,213 @@
+"""Is X independent of Y, given some other columns?"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from probcore import phrases
+from probcore.dataset import Column, Dataset, Table, as_dataset
+from probcore.dependence.conditional import conditional_outcome
+from probcore.dependence.evidence import Evidence, Outcome, no_evidence, rarest_cell
+from probcore.dependence.linked_rows import followed_links, linked_p
+from probcore.dependence.links import Link, links_of
+from probcore.dependence.pairs import pair_outcome
+from probcore.dependence.pearson import cramers_v
+from probcore.dependence.question import checked_question
+from probcore.dependence.result import METHODS, IndependenceTest
+from probcore.dependence.textbook import level_cells, textbook_test
+from probcore.dependence.variables import equal_count_steps, is_number, sample_of
+from probcore.dependence.verdicts import check_level, verdicts
+from probcore.errors import ProbcoreError
+from probcore.results import repeatable
+
+_OTHER_BINS = (2, 4, 8)
+# Beyond this many rows the default test, which uses no bins, is not repeated with them.
+_MOST_ROWS_TO_REBIN = 300_000
+
+
+@repeatable
+def independence(
+    data: Table,
+    x: str,
+    y: str,
+    given: str | Sequence[str] = (),
+    method: str = "auto",
+    seed: int = 0,
+    level: float = 0.05,
+) -> IndependenceTest:
+    """Test two columns of any kind. `method` is auto, chi2, g, fisher or cmh.
+
+    Only Fisher's test of a table beyond 2 × 2 draws at random, and so uses `seed`.
+    """
+    data = as_dataset(data)
+    given = checked_question(data, x, y, given)
+    check_level(level)
+    if method not in METHODS:
+        raise ProbcoreError(
+            f"There is no method {phrases.quoted(method)}. Use {phrases.listed(METHODS, last='or')}."
+        )
+    if method == "auto":
+        return default_test(data, x, y, given, level, links_of(data))
+    if not isinstance(seed, int | np.integer) or seed < 0:
+        raise ProbcoreError(f"The seed must be a whole number of at least 0, not {seed!r}.")
+    return _textbook(data, x, y, given, method, level, seed)
+
+
+def default_test(
+    data: Dataset, x: str, y: str, given: tuple[str, ...], level: float, links: Sequence[Link]
+) -> IndependenceTest:
+    rows = data.complete([x, y, *given])
+    n = int(rows.sum() if data.weights is None else data.weights[rows].sum())
+    if not n:
+        outcome = Outcome(no_evidence(), np.zeros(1))
+    elif given:
+        outcome = conditional_outcome(sample_of(data, x, y, given, rows))
+    else:
+        outcome = pair_outcome(data, x, y, rows)
+    evidence, obstacle, remarks = outcome.evidence, "", []
+    if outcome.leftover:
+        numbers = phrases.names(name for name in given if is_number(data[name]))
+        cause = f"Both columns depend on {numbers} in a way too intricate to take out fully"
+        obstacle = f"{cause}, which can look like a link. Ten times the rows may tell."
+        remarks.append(f"{cause}, so the p-value and the interval have been made more cautious.")
+    if not np.isnan(evidence.p[0]) and (followed := followed_links(data, links, x, y, given)):
+        sharing = sum((sharing for _, sharing in followed[1:]), followed[0][1])
+        evidence, unsettled = sharing.allowed_for(evidence, n, direct=not given)
+        cause = _shared_cause([link for link, _ in followed])
+        worth = f"{n:,} cases are worth about {max(n / sharing.inflation[0], 2):,.0f} separate ones"
+        remarks.append(f"{cause}: {worth}. The p-value and interval allow for that; the effect includes it.")
+        if unsettled[0]:
+            p = linked_p(data, x, y, given, [link for link, _ in followed])
+            if evidence.p[0] < level <= p:
+                obstacle = (
+                    f"{cause}, which can make unrelated columns look linked. Allowing for it, no link shows "
+                    f"({phrases.p_value(p)}). The {worth}; it would take several times as many."
+                )
+            evidence = replace(evidence, p=np.maximum(evidence.p, p))
+    return _result(
+        data, x, y, given, "auto", level, n, replace(outcome, evidence=evidence), obstacle, remarks
+    )
+
+
+def _shared_cause(links: Sequence[Link]) -> str:
+    clocks = dict.fromkeys(
+        name for link in links if link.times for name in link.columns[link.kind == "history" :]
+    )
+    groups = dict.fromkeys(link.columns[0] for link in links if link.groups)
+    ways = [f"move with {phrases.names(clocks)}"] * bool(clocks)
+    ways += [f"are alike in rows with the same {phrases.names(groups, last='or')}"] * bool(groups)
+    return f"Both columns {' and '.join(ways)}"
+
+
+def _textbook(
+    data: Dataset, x: str, y: str, given: tuple[str, ...], method: str, level: float, seed: int
+) -> IndependenceTest:
+    cells = level_cells(data, x, y, given)
+    test, n = textbook_test(method, cells, seed), int(cells.n.sum())
+    figures = (np.array([value]) for value in ("cells", test.statistic, test.dof, test.p))
+    totals = (
+        np.bincount(m.level, m.total * (cells.dof > 0)[m.stratum], 1) for m in (cells.rows, cells.columns)
+    )
+    outcome = Outcome(
+        Evidence(*figures, *cramers_v(cells)), rarest_cell(next(totals), next(totals), False, False)
+    )
+    caveat, remarks = test.caveat, [test.remark]
+    if binned := [name for name in (x, y, *given) if len(data[name].levels) < len(data[name].distinct)]:
+        remarks.append(f"This test reads {phrases.names(binned)} in bins.")
+    if coarse := [name for name in binned if name in given]:
+        caveat += f" Bins do not hold {phrases.names(coarse)} fixed, so it can show a link that is not there."
+    return replace(_result(data, x, y, given, method, level, n, outcome, "", remarks), caveat=caveat.strip())
+
+
+def _result(
+    data: Dataset,
+    x: str,
+    y: str,
+    given: tuple[str, ...],
+    method: str,
+    level: float,
+    n: int,
+    outcome: Outcome,
+    obstacle: str,
+    remarks: Sequence[str],
+) -> IndependenceTest:
+    evidence = outcome.evidence
+    verdict = str(verdicts(evidence.p, evidence.high, outcome.rarest, level)[0])
+    return IndependenceTest(
+        data,
+        x,
+        y,
+        given,
+        method,
+        level,
+        verdict,
+        p_value=float(np.fmin(evidence.p[0], 1)),
+        statistic=float(evidence.statistic[0]),
+        dof=int(evidence.dof[0]),
+        effect=float(evidence.effect[0]),
+        effect_low=float(evidence.low[0]) * (verdict == "dependent"),
+        effect_high=float(evidence.high[0]),
+        n=n,
+        pattern=str(evidence.name[0]),
+        rarest=float(outcome.rarest[0]),
+        obstacle=_why_no_answer(data, x, y, given, n) if np.isnan(evidence.p[0]) else obstacle,
+        remarks=tuple(remarks),
+        later_remarks=_fragile_verdict,
+    )
+
+
+def _why_no_answer(data: Dataset, x: str, y: str, given: tuple[str, ...], n: int) -> str:
+    rows = data.complete([x, y, *given])
+    if not n:
+        return f"No row has all of {phrases.names([x, y, *given])} filled in."
+    for name in (x, y):
+        values = np.count_nonzero(np.bincount(data[name].places[rows]))
+        if values == 1:
+            return (
+                f"{phrases.quoted(name)} has only one value in the rows used, so there is nothing to compare."
+            )
+        if values == n > 3 and not data[name].is_numeric:
+            return f"{phrases.quoted(name)} is different in every row, so no level has cases to compare."
+    if given and n > 3:
+        return (
+            f"Among cases alike in {phrases.names(given)}, the two columns hardly ever both vary, so "
+            "there is nothing to compare. Give fewer columns, or columns with fewer levels."
+        )
+    return (
+        f"With {phrases.counted(n, 'case')}, too few share a level to compare. It would take some hundreds."
+    )
+
+
+def _fragile_verdict(test: IndependenceTest) -> list[str]:
+    """Say so if other bins, or blanks as a level, would change whether the columns are found dependent."""
+    data, notes = test.data, []
+    columns = [data[name] for name in (test.x, test.y, *test.given)]
+    other_way = "no link would show" if test.verdict == "dependent" else "a link would show"
+
+    def flips(changed: list[Column]) -> bool:
+        with suppress(ProbcoreError):
+            trial = data.with_columns(changed)
+            other = independence(trial, test.x, test.y, test.given, test.method, level=test.level)
+            return (other.verdict == "dependent") != (test.verdict == "dependent")
+        return False
+
+    if test.n_missing and flips([column.with_blank_level() for column in columns if column.blank.any()]):
+        notes.append(f"The verdict changes with blanks as a level: {other_way}.")
+    numbers = [column for column in columns if is_number(column)]
+    if numbers and (test.method != "auto" or data.n_rows <= _MOST_ROWS_TO_REBIN):
+        bins = [k for k in _OTHER_BINS if flips([_in_bins(column, k, data.weights) for column in numbers])]
+        advice = " The verdict above keeps more detail than such bins." * (test.method == "auto")
+        words = f"The verdict changes with numbers cut into {phrases.listed(bins, last='or')} bins"
+        notes += [f"{words}: {other_way}.{advice}"] * bool(bins)
+    return notes
+
+
+def _in_bins(column: Column, bins: int, weights: np.ndarray | None) -> Column:
+    size = len(column.distinct)
+    steps = equal_count_steps(np.bincount(column.places, weights, size + 1)[:size], bins)
+    return Column(
+        column.name, "label", pd.Index(map(str, range(bins))), np.append(steps, np.uint8(bins))[column.places]
+    )

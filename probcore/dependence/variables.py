@@ -1,0 +1,104 @@
+"""Columns as the tests see them: labels as codes, numbers as ranks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from probcore.dataset import Column, Dataset, cross_codes
+
+# A test of two columns alone reads a number to this many equal-count steps.
+RANK_STEPS = 32
+
+
+def is_number(column: Column) -> bool:
+    return column.is_numeric and len(column.distinct) > 2
+
+
+def midranks(totals: np.ndarray) -> np.ndarray:
+    """Each value's midrank between 0 and 1, from how often each occurs, along the last axis."""
+    running = np.cumsum(totals, axis=-1, dtype=float)
+    return (running - totals / 2) / np.maximum(running[..., -1:], 1)
+
+
+def equal_count_steps(totals: np.ndarray, steps: int) -> np.ndarray:
+    """Which of `steps` equal-count bins each value falls in. Ties stay together."""
+    return np.minimum(midranks(totals) * steps, steps - 1).astype(np.min_scalar_type(steps))
+
+
+@dataclass(frozen=True, eq=False)
+class Variable:
+    """A code below `size` per row. The codes of a number ascend with its values."""
+
+    codes: np.ndarray
+    size: int
+    numeric: bool = False
+
+    def take(self, rows: np.ndarray) -> "Variable":
+        return Variable(self.codes[rows], self.size, self.numeric)
+
+    def totals(self, weights: np.ndarray | None) -> np.ndarray:
+        return np.bincount(self.codes, weights, self.size)
+
+    def means(self, values: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
+        """The mean of `values` at each code, and 0 where a code does not occur."""
+        sums = np.bincount(self.codes, values if weights is None else values * weights, self.size)
+        return sums / np.maximum(self.totals(weights), 1)
+
+    def centred(self, scores: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
+        """Each row of `scores`, less its mean at the same code."""
+        return np.array([score - self.means(score, weights)[self.codes] for score in scores])
+
+    def ranks(self, weights: np.ndarray | None) -> np.ndarray:
+        return midranks(self.totals(weights))[self.codes]
+
+
+def crossed(variables: Sequence[Variable], rows: int) -> Variable:
+    """One label for each combination that occurs."""
+    if not variables:
+        return Variable(np.zeros(rows, np.intp), 1)
+    return Variable(*cross_codes([v.codes for v in variables], [v.size for v in variables]))
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """The rows that one question can use."""
+
+    x: Variable
+    y: Variable
+    given: tuple[Variable, ...]
+    weights: np.ndarray | None
+
+    @property
+    def rows(self) -> int:
+        return len(self.x.codes)
+
+    @property
+    def n(self) -> float:
+        return self.rows if self.weights is None else float(self.weights.sum())
+
+    def take(self, rows: np.ndarray) -> "Sample":
+        weights = None if self.weights is None else self.weights[rows]
+        return Sample(self.x.take(rows), self.y.take(rows), tuple(z.take(rows) for z in self.given), weights)
+
+
+def variable(column: Column, rows: np.ndarray | slice) -> Variable:
+    return Variable(column.places[rows], len(column.distinct), is_number(column))
+
+
+def weights_of(data: Dataset, rows: np.ndarray | slice) -> np.ndarray | None:
+    return None if data.weights is None else data.weights[rows].astype(float)
+
+
+def sample_of(data: Dataset, x: str, y: str, given: Sequence[str], rows: np.ndarray) -> Sample:
+    first, second, *rest = (variable(data[name], rows) for name in (x, y, *given))
+    return Sample(first, second, tuple(rest), weights_of(data, rows))
+
+
+def stepped(column: Column, weights: np.ndarray | None) -> Variable:
+    """Every row's label, or its number in rank steps. A blank is `size`."""
+    size = len(column.distinct)
+    if not is_number(column) or size <= RANK_STEPS:
+        return Variable(column.places, size, is_number(column))
+    steps = equal_count_steps(np.bincount(column.places, weights, size + 1)[:size], RANK_STEPS)
+    return Variable(np.append(steps, np.uint8(RANK_STEPS))[column.places], RANK_STEPS, True)
