@@ -1,2 +1,17 @@
+from .choosing import default_features as default_features
+from .choosing import default_group as default_group
+from .choosing import possible_targets as possible_targets
+from .comparison import Comparison as Comparison
+from .comparison import compare as compare
+from .decisions import Decision as Decision
+from .evaluation import Evaluation as Evaluation
+from .evaluation import Reliability as Reliability
+from .evaluation import cross_validate as cross_validate
 from .explanation import Explanation as Explanation
+from .likelihoods import Likelihoods as Likelihoods
+from .matching import Matching as Matching
+from .matching import matching_rows as matching_rows
+from .matching import starting_case as starting_case
 from .model import NaiveBayes as NaiveBayes
+from .overlap import Overlap as Overlap
+from .scoring import Scores as Scores

@@ -1,6 +1,8 @@
 """Which columns and rows of a table a classifier learns from, and why the others are left out."""
 
+import re
 from collections.abc import Sequence
+from numbers import Integral
 
 import numpy as np
 
@@ -13,11 +15,34 @@ from probcore.errors import ProbcoreError
 MOST_CLASSES = 200
 MOST_FEATURES = 3_000
 _FEWEST_GROUPS = 5
+_FEW_CLASSES = 5
+_OUTCOME = re.compile(
+    r"(is|has|did)?[ _]?(target|label|outcome|result|response|y|species|diagnosis|spam|fraud|default(ed)?|"
+    r"churn(ed)?|surviv(ed|al)|admit(ted)?|approved|converted|attrition|exited|结果|标签)",
+    re.IGNORECASE,
+)
 _REASONS = {
     "identifier": "an identifier says nothing about a new case",
     "constant": "a column that never varies tells nothing",
     "date": "new cases lie past the dates seen, so a date is used only when you choose it",
 }
+
+
+def possible_targets(data: Dataset) -> list[str]:
+    """Columns that can be predicted, the likeliest choice first: by name, then few classes, then last."""
+    labels = [name for name in data.columns_of("label")[::-1] if 2 <= len(data[name].levels) <= MOST_CLASSES]
+
+    def unlikeliness(name: str) -> tuple[bool, int]:
+        named = _OUTCOME.fullmatch(name) is not None
+        return not named, 0 if named else max(len(data[name].levels), _FEW_CLASSES)
+
+    return sorted(labels, key=unlikeliness) + data.columns_of("number")
+
+
+def check_seed(seed: int) -> int:
+    if not isinstance(seed, Integral) or seed < 0:
+        raise ProbcoreError("The seed must be a whole number, 0 or more.")
+    return int(seed)
 
 
 def default_features(data: Dataset, target: str) -> list[str]:
@@ -69,7 +94,7 @@ def _classes(data: Dataset, target: str) -> tuple[tuple[str, ...], np.ndarray, i
         )
     if len(seen) > MOST_CLASSES:
         raise ProbcoreError(
-            f"The target {phrases.quoted(target)} has {len(seen):,} classes, and the limit is {MOST_CLASSES}. "
+            f"The target {phrases.quoted(target)} has {len(seen):,} classes; the limit is {MOST_CLASSES}. "
             "Choose another column, or merge its levels."
         )
     renumbered = np.full(len(counts.array) + 1, len(seen), np.uint8)

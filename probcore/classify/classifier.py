@@ -8,7 +8,7 @@ import numpy as np
 
 from probcore.classify.cases import Cases
 from probcore.classify.features import Feature, Reader
-from probcore.classify.learning import Folds, learn_smoothed, learn_textbook
+from probcore.classify.learning import GroupFolds, learn_smoothed, learn_textbook
 from probcore.classify.values import Rows
 from probcore.dataset import cross_codes
 from probcore.memory import require_memory
@@ -29,6 +29,7 @@ class Classifier:
     features: tuple[Feature, ...]
     # None in the textbook model, where every feature counts once.
     weighting: "Weighting | None"
+    notes: tuple[str, ...] = ()
 
     @property
     def prior(self) -> np.ndarray:
@@ -100,7 +101,10 @@ def train(cases: Cases, textbook: bool, seed: int, progress: Progress | None = N
     known = np.array([column.places < len(column.distinct) for column in sample.columns])
     log_prior = np.log(_prior(cases.class_counts, smoothed=True))
     weighting = fit_weighting(Trial(evidence, known, sample.labels, sample.table_counts, log_prior))
-    return Classifier(cases.class_counts, tuple(features), weighting)
+    sampled = sample.counts.sum() < cases.class_counts.sum()
+    what = "Words and weights" if any(column.kind == "text" for column in cases.columns) else "The weights"
+    notes = (f"{what} were learned from a sample of {sample.counts.sum():,} cases.",) if sampled else ()
+    return Classifier(cases.class_counts, tuple(features), weighting, notes)
 
 
 def known_values(readers: Sequence[Reader | None], rows: Rows, size: int) -> np.ndarray:
@@ -121,11 +125,11 @@ def _prior(class_counts: np.ndarray, smoothed: bool) -> np.ndarray:
     return counts / counts.sum()
 
 
-def _folds(cases: Cases, sample: Cases, seed: int) -> Folds:
+def _folds(cases: Cases, sample: Cases, seed: int) -> GroupFolds:
     if cases.group is None or sample.group is None:
-        return Folds()
+        return GroupFolds()
     in_table = cases.group_folds(_GROUP_FOLDS, seed)
     of_group = np.zeros(len(cases.group.distinct) + 1, np.uint8)
     of_group[cases.group.places] = in_table
     groups = np.append(cases.group.distinct.get_indexer(sample.group.distinct), -1)
-    return Folds(in_table, of_group[groups][sample.group.places])
+    return GroupFolds(in_table, of_group[groups][sample.group.places])

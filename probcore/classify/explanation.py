@@ -10,14 +10,15 @@ from scipy.special import entr
 
 from probcore import phrases
 from probcore.classify.classifier import known_values, softmax
-from probcore.classify.features import Gaussians, Reader, Vocabulary
-from probcore.classify.values import as_table
-from probcore.errors import ProbcoreError
+from probcore.classify.features import Bins, Gaussians, Reader, Vocabulary
+from probcore.classify.likelihoods import likelihood_table
+from probcore.classify.values import one_case
 
 if TYPE_CHECKING:
     from probcore.classify.model import NaiveBayes
 
 _ONLY_ROW = slice(0, 1)
+_WORTH_ASKING = 0.002
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +69,15 @@ class Explanation:
             sentence += f" What moves it most is {self.steps[0].label}."
         return sentence
 
+    @property
+    def advice(self) -> str:
+        """Which unanswered feature to find out next; empty if there is none."""
+        if self.next_features.empty:
+            return ""
+        if self.next_features.iloc[0] < _WORTH_ASKING:
+            return "No other feature is likely to change the answer much."
+        return f"Finding out {phrases.quoted(self.next_features.index[0])} would tell most."
+
     def to_frame(self) -> pd.DataFrame:
         steps = [(step.feature, step.value, step.weight) for step in self.steps]
         frame = pd.DataFrame([("(prior)", "", 1.0), *steps], columns=["feature", "value", "weight"])
@@ -79,20 +89,18 @@ def chance(probability: float) -> str:
     return phrases.percent(min(max(probability, 1e-12), 1 - 1e-12))
 
 
-def explain(model: "NaiveBayes", case: Mapping[str, Any], about: str | None) -> Explanation:
-    if not isinstance(case, Mapping) or any(np.ndim(value) for value in case.values()):
-        raise ProbcoreError(
-            "A case gives one value for each feature that is known, such as {'sex': 'female'}."
-        )
-    readers = model.readers(as_table(case))
+def explain(model: "NaiveBayes", case: Mapping[str, Any], label: int | None) -> Explanation:
+    readers = model.readers(one_case(case))
     known = known_values(readers, _ONLY_ROW, 1)[:, 0]
     weights = model.classifier.weights(known[None])[0]
     steps = [
-        step for place in np.flatnonzero(known) for step in _steps(model, readers, place, weights[place])
+        step
+        for place in np.flatnonzero(known).tolist()
+        for step in _steps(model, readers, place, weights[place])
     ]
     posterior = pd.Series(model.classifier.probabilities(readers, 1)[:, 0], model.classes)
-    about = str(posterior.idxmax()) if about is None else model.classes[model.class_index(about)]
-    log_prior, place = np.log(model.classifier.prior), model.classes.index(about)
+    place = int(posterior.argmax()) if label is None else label
+    about, log_prior = model.classes[place], np.log(model.classifier.prior)
     steps.sort(
         key=lambda step: -abs(_log_odds(log_prior + step.evidence, place) - _log_odds(log_prior, place))
     )
@@ -129,8 +137,7 @@ def _next_features(model: "NaiveBayes", known: np.ndarray, posterior: np.ndarray
         feature = model.classifier.features[place]
         table = model.ranges[feature.name] if isinstance(feature, Gaussians) else feature
         if not isinstance(table, Vocabulary) and len(table.counts):
-            commonness = np.log(table.counts.sum(1, keepdims=True) + 1e-9) if weighting else 0.0
-            joint = softmax(commonness + novelty[place] * table.evidence) * posterior
+            joint = likelihood_table(table, model.textbook, novelty[place]) * posterior
             nats = entr(posterior).sum() + entr(joint.sum(1)).sum() - entr(joint).sum()
             bits[feature.name] = max(nats, 0.0) / np.log(2)
     return pd.Series(bits, dtype=float).sort_values(ascending=False, kind="stable")
@@ -151,3 +158,10 @@ def _notes(
             yield f"{phrases.quoted(reader.values.texts()[0])} was never seen in {name}, so it is no evidence."
         elif len(reader.values.distinct) and reader.values.name not in with_steps:
             yield f"No word of this {name} was seen often enough in training, so it is no evidence."
+        elif isinstance(feature := model.feature(reader.values.name), Bins) and _beyond(feature, reader):
+            yield f"This {name} lies beyond those seen in training, so it counts like the nearest."
+
+
+def _beyond(feature: Bins, reader: Reader) -> bool:
+    numbers = reader.values.numbers(feature.dates)
+    return bool(np.any((numbers < feature.span[0]) | (numbers > feature.span[1])))

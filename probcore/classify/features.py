@@ -67,6 +67,8 @@ class Labels:
 class Bins:
     name: str
     dates: bool
+    # The least and greatest finite values seen.
+    span: np.ndarray
     # Ascending; a value on an edge belongs to the bin above it.
     edges: np.ndarray
     counts: np.ndarray
@@ -110,6 +112,8 @@ class Vocabulary:
     # Both by word and class.
     counts: np.ndarray
     evidence: np.ndarray
+    # By class: how many texts were read.
+    texts: np.ndarray
     # Words of one text repeat each other, so their sum is divided by their number to this power.
     damping: float
 

@@ -20,7 +20,7 @@ _VARIANCE_FLOOR = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
-class Folds:
+class GroupFolds:
     """Which rows are held out together, in the table and in its sample. None holds out single cases."""
 
     table: np.ndarray | None = None
@@ -33,13 +33,20 @@ def learn_textbook(cases: Cases, column: Values) -> Feature:
         return _gaussians(cases, column)
     if column.kind == "text":
         kept, counts = _count_words(cases, column, None)
-        return Vocabulary(column.name, column.words.vocabulary[kept], counts[0], add_one(counts[0]), 0.0)
+        return Vocabulary(
+            column.name,
+            column.words.vocabulary[kept],
+            counts[0],
+            add_one(counts[0]),
+            _texts(cases, column),
+            0.0,
+        )
     counts = cases.tally(column.places, len(column.distinct))[0]
     seen = counts.any(1)
     return Labels(column.name, column.distinct[seen], counts[seen], add_one(counts[seen]))
 
 
-def learn_smoothed(cases: Cases, sample: Cases, place: int, folds: Folds) -> tuple[Feature, np.ndarray]:
+def learn_smoothed(cases: Cases, sample: Cases, place: int, folds: GroupFolds) -> tuple[Feature, np.ndarray]:
     """A feature, and its evidence by class for each row of the sample as if that row had not been seen."""
     column, sampled = cases.columns[place], sample.columns[place]
     feature: Labels | Bins
@@ -47,10 +54,15 @@ def learn_smoothed(cases: Cases, sample: Cases, place: int, folds: Folds) -> tup
         return _vocabulary(sample, sampled, folds.sample)
     if column.is_numeric:
         numbers = column.distinct.to_numpy(float)
-        edges = bin_edges(numbers, cases.cases_per_value(column), smoothing.MOST_BINS)
+        sizes = cases.cases_per_value(column)
+        edges, finite = (
+            bin_edges(numbers, sizes, smoothing.MOST_BINS),
+            numbers[(sizes > 0) & np.isfinite(numbers)],
+        )
+        span = finite[[0, -1]] if len(finite) else np.zeros(2)
         counts = cases.tally(bin_codes(numbers, edges).take(column.places), len(edges) + 1, folds.table)
         smoothed = smoothing.smooth(counts, ordered=True, separate=False)
-        feature = Bins(column.name, column.kind == "date", edges, counts.sum(0), smoothed.evidence)
+        feature = Bins(column.name, column.kind == "date", span, edges, counts.sum(0), smoothed.evidence)
     else:
         counts = cases.tally(column.places, len(column.distinct), folds.table)
         seen = counts.any((0, 2))
@@ -100,6 +112,10 @@ def _gaussians(cases: Cases, column: Values) -> Gaussians:
     return Gaussians(column.name, column.kind == "date", means[:size] * unit, deviations[:size] * unit)
 
 
+def _texts(cases: Cases, column: Values) -> np.ndarray:
+    return cases.tally(column.places, len(column.distinct)).sum((0, 1))
+
+
 def _count_words(cases: Cases, column: Values, folds: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
     """Which words are kept, and how many texts hold each, by fold, word and class."""
     matrix = column.words.matrix[:-1]
@@ -114,7 +130,14 @@ def _vocabulary(sample: Cases, column: Values, folds: np.ndarray | None) -> tupl
     kept, counts = _count_words(sample, column, folds)
     total = counts.sum(0)
     smoothed = smoothing.shrink(counts.astype(float), _WORD_STRENGTH)
-    feature = Vocabulary(column.name, column.words.vocabulary[kept], total, smoothed.evidence, _WORD_DAMPING)
+    feature = Vocabulary(
+        column.name,
+        column.words.vocabulary[kept],
+        total,
+        smoothed.evidence,
+        _texts(sample, column),
+        _WORD_DAMPING,
+    )
     matrix = column.words.matrix[:, kept][column.places]
     by_row = np.zeros((len(sample.labels), len(sample.classes)))
     for fold, (other, own) in enumerate(zip(smoothed.other, smoothed.own, strict=True)):

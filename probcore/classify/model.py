@@ -1,21 +1,33 @@
 """The naive Bayes model that users fit, question and save."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from functools import cached_property
+from pathlib import Path
+from typing import Any, BinaryIO, Self
 
+import numpy as np
 import pandas as pd
 
 from probcore import phrases
-from probcore.classify.choosing import choose_cases
+from probcore.classify import saving
+from probcore.classify.choosing import check_seed, choose_cases
 from probcore.classify.classifier import Classifier, train
 from probcore.classify.explanation import Explanation, explain
-from probcore.classify.features import Labels, Reader
+from probcore.classify.features import Feature, Labels, Reader
+from probcore.classify.giveaways import giveaways
 from probcore.classify.learning import learn_ranges
-from probcore.classify.values import as_table, column_names, row_count, values_of
-from probcore.dataset import Table, as_dataset
+from probcore.classify.likelihoods import Likelihoods, likelihoods
+from probcore.classify.overlap import Overlap, overlap
+from probcore.classify.scoring import Scores, read_like, reading_choices, score
+from probcore.classify.values import as_table, class_index, column_names, row_count, values_of
+from probcore.dataset import Dataset, Table, as_dataset
 from probcore.errors import ProbcoreError
 from probcore.results import Progress, repeatable
+
+_WORTH_NAMING = 0.005
+_YES = ("yes", "y", "true", "1", "是")
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,9 +35,11 @@ class NaiveBayes:
     target: str
     classes: tuple[str, ...]
     classifier: Classifier
-    # For each number column, the same evidence by the ranges that tables show.
+    # For each number column, evidence by the ranges that tables show.
     ranges: Mapping[str, Labels]
-    notes: tuple[str, ...] = ()
+    # The settings that read another file as the training table was read.
+    reading: Mapping[str, Any]
+    left_out: tuple[str, ...]
 
     @classmethod
     @repeatable
@@ -40,47 +54,142 @@ class NaiveBayes:
         seed: int = 0,
         progress: Progress | None = None,
     ) -> Self:
+        """Learn `target` from `features`, by default every label, number and text column.
+
+        Rows with one value of `group` are held out together; True looks for a repeated identifier.
+        """
         data = as_dataset(data)
         cases, notes = choose_cases(data, target, features, group)
-        classifier = train(cases, textbook, seed, progress)
+        classifier = train(cases, textbook, check_seed(seed), progress)
         ranges = {c.name: learn_ranges(cases, data[c.name], textbook) for c in cases.columns if c.is_numeric}
-        return cls(target, cases.classes, classifier, ranges, tuple(notes))
+        reading = reading_choices(data, [target, *(column.name for column in cases.columns)])
+        return cls(target, cases.classes, classifier, ranges, reading, (*notes, *classifier.notes))
 
     @property
+    def textbook(self) -> bool:
+        return self.classifier.weighting is None
+
+    @cached_property
     def features(self) -> list[str]:
         return [feature.name for feature in self.classifier.features]
-
-    def posterior(self, rows: Table | Mapping[str, Any], progress: Progress | None = None) -> pd.DataFrame:
-        table = as_table(rows)
-        probabilities = self.classifier.probabilities(self.readers(table), row_count(table), progress)
-        index = table.index if isinstance(table, pd.DataFrame) else None
-        return pd.DataFrame(probabilities.T, index, list(self.classes), copy=False)
-
-    @repeatable
-    def explain(self, case: Mapping[str, Any], about: str | None = None) -> Explanation:
-        return explain(self, case, about)
 
     @property
     def prior(self) -> pd.Series:
         return pd.Series(self.classifier.prior, self.classes)
 
-    def class_index(self, name: str) -> int:
-        if name not in self.classes:
+    @property
+    def class_of_interest(self) -> str:
+        """The class that a question is most likely about: a yes, else the rarer of two or the commonest."""
+        usual = self.prior.idxmin() if len(self.classes) == 2 else self.prior.idxmax()
+        return next((name for name in self.classes if name.casefold() in _YES), str(usual))
+
+    @property
+    def information(self) -> pd.Series:
+        """The share of held-out log loss that each feature removes alone, largest first; NaN if textbook."""
+        weighting = self.classifier.weighting
+        shares = np.nan if weighting is None else weighting.information
+        return pd.Series(shares, self.features).sort_values(ascending=False, kind="stable")
+
+    @cached_property
+    def warnings(self) -> tuple[str, ...]:
+        """A sentence on each column that gives the target away."""
+        return tuple(giveaways(self))
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (*self.warnings, *self.left_out)
+
+    @property
+    def summary(self) -> str:
+        learned = (
+            f"{'The textbook model' if self.textbook else 'The model'} learned {phrases.quoted(self.target)} "
+            f"from {phrases.counted(self.classifier.class_counts.sum(), 'case')} and "
+            f"{phrases.counted(len(self.features), 'feature')}."
+        )
+        if self.textbook:
+            return learned
+        best = self.information.index[self.information >= _WORTH_NAMING][:3]
+        if not len(best):
+            return f"{learned} No feature tells much on its own."
+        others = f", followed by {phrases.names(best[1:])}" if len(best) > 1 else ""
+        return f"{learned} On its own, {phrases.quoted(best[0])} tells most{others}."
+
+    def to_frame(self) -> pd.DataFrame:
+        everything = self.classifier.weights(np.ones((1, len(self.features)), bool))[0]
+        frame = pd.DataFrame({"weight": everything, "information": self.information}, self.features)
+        frame = frame.loc[self.information.index].dropna(axis=1)
+        return frame.reset_index(names="feature")
+
+    def posterior(self, rows: Table | Mapping[str, Any], progress: Progress | None = None) -> pd.DataFrame:
+        """A row per row and a column per class. An absent column, blank or unseen value is no evidence."""
+        table = as_table(rows)
+        readers = self.readers(table)
+        if not isinstance(rows, Mapping) and not any(readers):
             raise ProbcoreError(
-                f"There is no class {phrases.quoted(name)}. Try {phrases.names(self.classes)}."
+                f"This table has none of the model's columns, {phrases.names(self.features)}. Its own are "
+                f"{phrases.names(column_names(table)) or 'none'}. Rename them to match."
             )
-        return self.classes.index(name)
+        probabilities = self.classifier.probabilities(readers, row_count(table), progress)
+        index = table.index if isinstance(table, pd.DataFrame) else None
+        return pd.DataFrame(probabilities.T, index, list(self.classes), copy=False)
+
+    @repeatable
+    def explain(self, case: Mapping[str, Any], about: str | None = None) -> Explanation:
+        """From prior to posterior for one case, told `about` a class: by default the likeliest."""
+        return explain(self, case, None if about is None else class_index(self.classes, about))
+
+    @repeatable
+    def likelihoods(self, feature: str) -> Likelihoods:
+        return likelihoods(self, self.feature(feature))
+
+    @repeatable
+    def overlap(self) -> Overlap:
+        return overlap(self.features, self.classifier.weighting)
+
+    @repeatable
+    def score(self, rows: Table, progress: Progress | None = None) -> Scores:
+        """The rows with their posteriors, and notes on every column or value that did not match."""
+        return score(self, rows, progress)
+
+    def read_csv(self, source: str | Path | bytes | BinaryIO, name: str | None = None) -> Dataset:
+        """Read another file with the training table's kinds and merged levels."""
+        return read_like(self.reading, source, name)
+
+    def feature(self, name: str) -> Feature:
+        if name not in self.features:
+            raise ProbcoreError(
+                f"{phrases.quoted(name)} is not among the features, {phrases.names(self.features)}."
+            )
+        return self.classifier.features[self.features.index(name)]
 
     def readers(self, table: Table) -> list[Reader | None]:
         present = set(column_names(table))
-        readers: list[Reader | None] = []
-        for feature in self.classifier.features:
-            if feature.name not in present:
-                readers.append(None)
-                continue
-            values = values_of(table, feature.name)
-            reader = feature.read(values)
-            if feature.name in self.ranges and not reader.known.any():
-                reader = self.ranges[feature.name].read(values)
-            readers.append(reader)
-        return readers
+        return [self._reader(f, table) if f.name in present else None for f in self.classifier.features]
+
+    def _reader(self, feature: Feature, table: Table) -> Reader:
+        values = values_of(table, feature.name)
+        reader = feature.read(values)
+        if feature.name in self.ranges and not reader.known.any():
+            return self.ranges[feature.name].read(values)
+        return reader
+
+    def to_dict(self) -> dict[str, Any]:
+        return saving.to_dict(self)
+
+    @classmethod
+    @repeatable
+    def from_dict(cls, saved: Mapping[str, Any]) -> Self:
+        return cls(**saving.fields_from(saved))
+
+    def to_json(self) -> str:
+        return json.dumps(self.to_dict(), ensure_ascii=False, allow_nan=False)
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> Self:
+        try:
+            saved = json.loads(text)
+        except (ValueError, RecursionError):
+            raise ProbcoreError(
+                "This is not a saved model, since it is not JSON. Save the model again."
+            ) from None
+        return cls.from_dict(saved)

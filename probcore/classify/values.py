@@ -1,6 +1,6 @@
 """A column as a classifier reads it, from the training table or from any later one."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Real
@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from probcore import phrases
 from probcore.dataset import Dataset, Table
+from probcore.errors import ProbcoreError
 
 if TYPE_CHECKING:
     from probcore.classify.words import Words
@@ -71,10 +73,21 @@ def column_names(table: Table) -> list[str]:
 
 
 def as_table(rows: Table | Mapping[str, Any]) -> Table:
-    """A mapping of column to value is a table of one row."""
-    if isinstance(rows, Mapping):
-        return pd.DataFrame([{name: None if value == "" else value for name, value in rows.items()}])
-    return rows
+    return one_case(rows) if isinstance(rows, Mapping) else rows
+
+
+def one_case(case: Mapping[str, Any]) -> pd.DataFrame:
+    if not isinstance(case, Mapping) or not all(map(pd.api.types.is_scalar, case.values())):
+        raise ProbcoreError("A case gives one value for each known feature, such as {'sex': 'female'}.")
+    return pd.DataFrame([dict(case)], dtype=object).replace("", None)
+
+
+def class_index(classes: Sequence[str], name: str) -> int:
+    if name not in classes:
+        raise ProbcoreError(
+            f"There is no class {phrases.quoted(name)}. Try {phrases.names(classes, last='or')}."
+        )
+    return classes.index(name)
 
 
 def row_count(table: Table) -> int:

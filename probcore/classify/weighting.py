@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg, optimize
 
-_MOST_FACTORS = 32
+MOST_FACTORS = 32
 _RIDGE = 0.02
 _PENALTY = 0.5
 _LARGEST_COMMON = 1.5
@@ -19,10 +19,11 @@ _CELLS_AT_ONCE = 1_000_000
 
 @dataclass(frozen=True, eq=False)
 class Weighting:
-    # Per feature: its weight when all are known, its weight when it alone is, and the
-    # standard deviation of its evidence among cases of one class.
+    # Per feature: its weight when all are known, its weight when it alone is, the share of log loss
+    # that it then removes, and the standard deviation of its evidence among cases of one class.
     together: np.ndarray
     alone: np.ndarray
+    information: np.ndarray
     spread: np.ndarray
     # By feature and factor; loadings @ loadings.T gives the correlations of evidence within classes.
     loadings: np.ndarray
@@ -62,7 +63,7 @@ class Weighting:
             weights[unsettled] = self._solve(active[unsettled], aim[unsettled])
             active &= weights >= -1e-12
             unsettled = np.flatnonzero((weights < -1e-12).any(1))
-        return np.where(known.all(1)[:, None], self.together, np.maximum(weights, 0) / self.spread)
+        return np.where(known.all(1, keepdims=True), self.together, np.maximum(weights, 0) / self.spread)
 
     @property
     def _noise(self) -> np.ndarray:
@@ -113,7 +114,9 @@ def fit_weighting(trial: Trial) -> Weighting:
     ).x
     together = _minimise(trial, slice(None), np.full(features, common), spread)
     alone = [_minimise(trial, slice(j, j + 1), np.ones(1), spread[j : j + 1]) for j in range(features)]
-    return Weighting(together, np.concatenate(alone), spread, loadings)
+    losses = np.array([trial.loss(weight, slice(j, j + 1))[0] for j, weight in enumerate(alone)])
+    information = (1 - losses / summed.loss(np.zeros(1))[0]).clip(0, 1)
+    return Weighting(together, np.concatenate(alone), information, spread, loadings)
 
 
 def _minimise(trial: Trial, features: slice, centre: np.ndarray, spread: np.ndarray) -> np.ndarray:
@@ -149,7 +152,7 @@ def _overlap(trial: Trial) -> tuple[np.ndarray, np.ndarray]:
     spread = np.sqrt(np.maximum(np.diag(covariance), 1e-12))
     correlation = (covariance / np.outer(spread, spread)).clip(-1, 1)
     values, vectors = linalg.eigh(
-        correlation, subset_by_index=(max(features - _MOST_FACTORS, 0), features - 1)
+        correlation, subset_by_index=(max(features - MOST_FACTORS, 0), features - 1)
     )
     loadings = vectors * np.sqrt(np.maximum(values, 0))
     return spread, loadings / np.maximum(np.linalg.norm(loadings, axis=1, keepdims=True), 1)

@@ -1,0 +1,46 @@
+"""What to predict, and from what."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+
+import probcore as pc
+from pages.parts import ask, offer_example, pick_many, pick_one, remember
+
+
+@dataclass(frozen=True)
+class Question:
+    data: pc.Dataset
+    target: str
+    # Only the choices that differ from the defaults, which keeps the reproducing code short.
+    choices: dict[str, Any]
+
+    def model(self, **options: Any) -> pc.NaiveBayes:
+        return ask(pc.NaiveBayes.fit, self.data, self.target, **self.choices, **options)
+
+    def evaluation(self, **options: Any) -> pc.classify.Evaluation:
+        return ask(pc.classify.cross_validate, self.data, self.target, **self.choices, **options)
+
+    def pick_class(self) -> str:
+        model = self.model()
+        return pick_one("Class of interest", model.classes, "nb_class", model.class_of_interest)
+
+
+def pick_question(data: pc.Dataset) -> Question:
+    targets = remember("nb_targets", None, lambda: pc.classify.possible_targets(data))
+    if not targets:
+        offer_example("Naive Bayes needs a column to predict, with at least two values.", "titanic")
+    left, right = st.columns([2, 3], vertical_alignment="bottom")
+    with left:
+        target = pick_one("Predict", targets, "nb_target")
+    usual = pc.classify.default_features(data, target)
+    dates = [name for name in data.columns_of("date") if name != target]
+    usual_group = remember("nb_group", None, lambda: pc.classify.default_group(data))
+    groups = [name for name in data.columns_of("identifier", "label") if name != target]
+    with right, st.popover("Choose the features", icon=":material/tune:"):
+        chosen = pick_many("Predict from", [*usual, *dates], f"nb_features_{target}", usual)
+        hint = "When a person or item has several rows, name it here, so that it is never tested on itself."
+        group = pick_one("Keep rows together by", [None, *groups], "nb_group", usual_group, help=hint)
+    choices: dict[str, Any] = {} if chosen == usual else {"features": chosen}
+    return Question(data, target, choices if group == usual_group else choices | {"group": group or False})
