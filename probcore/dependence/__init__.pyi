@@ -1,5 +1,17 @@
 from .cell_by_cell import Breakdown as Breakdown
 from .cell_by_cell import breakdown as breakdown
+from .comparison import Comparison as Comparison
+from .comparison import compare_methods as compare_methods
 from .result import METHODS as METHODS
 from .result import IndependenceTest as IndependenceTest
+from .scan import Scan as Scan
+from .scan import dependence_scan as dependence_scan
+from .search.everything import findings as findings
+from .search.everything import findings_on as findings_on
+from .search.finding import Finding as Finding
+from .search.finding import Findings as Findings
+from .search.overview import DependenceMap as DependenceMap
+from .search.overview import dependence_map as dependence_map
+from .search.target import Informants as Informants
+from .search.target import informants as informants
 from .testing import independence as independence

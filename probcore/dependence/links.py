@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
@@ -47,6 +47,7 @@ class Link:
     groups: Variable | None = None
     times: Variable | None = None
     seasons: tuple[Variable, ...] = ()
+    _following: dict[str, np.ndarray] = field(default_factory=dict)
 
     @cached_property
     def units(self) -> Variable:
@@ -73,6 +74,11 @@ class Link:
 
     def following(self, data: Dataset, name: str) -> np.ndarray:
         """Per scale, the correlation in a column between two rows of one block; 0 unless beyond chance."""
+        if name not in self._following:
+            self._following[name] = self._measure(data, name)
+        return self._following[name]
+
+    def _measure(self, data: Dataset, name: str) -> np.ndarray:
         own = stepped(data[name], data.weights).take(self.rows)
         filled = own.codes < own.size
         weights = None if self.weights is None else self.weights[filled]

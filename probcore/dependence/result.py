@@ -48,6 +48,8 @@ class IndependenceTest:
     # Why a textbook p-value should not be relied on here.
     caveat: str = ""
     remarks: tuple[str, ...] = ()
+    # The dates and identifiers that both columns follow.
+    linked_by: tuple[str, ...] = ()
     later_remarks: Callable[["IndependenceTest"], list[str]] = field(default=lambda _: [], repr=False)
 
     @property

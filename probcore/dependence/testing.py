@@ -68,12 +68,13 @@ def default_test(
     else:
         outcome = pair_outcome(data, x, y, rows)
     evidence, obstacle, remarks = outcome.evidence, "", []
+    followed = [] if np.isnan(evidence.p[0]) else followed_links(data, links, x, y, given)
     if outcome.leftover:
         numbers = phrases.names(name for name in given if is_number(data[name]))
         cause = f"Both columns depend on {numbers} in a way too intricate to take out fully"
         obstacle = f"{cause}, which can look like a link. Ten times the rows may tell."
         remarks.append(f"{cause}, so the p-value and the interval have been made more cautious.")
-    if not np.isnan(evidence.p[0]) and (followed := followed_links(data, links, x, y, given)):
+    if followed:
         sharing = sum((sharing for _, sharing in followed[1:]), followed[0][1])
         evidence, unsettled = sharing.allowed_for(evidence, n, direct=not given)
         cause = _shared_cause([link for link, _ in followed])
@@ -87,9 +88,9 @@ def default_test(
                     f"({phrases.p_value(p)}). The {worth}; it would take several times as many."
                 )
             evidence = replace(evidence, p=np.maximum(evidence.p, p))
-    return _result(
-        data, x, y, given, "auto", level, n, replace(outcome, evidence=evidence), obstacle, remarks
-    )
+    outcome = replace(outcome, evidence=evidence)
+    test = _result(data, x, y, given, "auto", level, n, outcome, obstacle, remarks)
+    return replace(test, linked_by=tuple(dict.fromkeys(name for link, _ in followed for name in link.columns)))
 
 
 def _shared_cause(links: Sequence[Link]) -> str:

@@ -1,0 +1,93 @@
+"""The search for findings, and how its chance of a false alarm is shared out."""
+
+import numpy as np
+
+from probcore import phrases
+from probcore.dataset import Table
+from probcore.dependence.search.examiner import Examiner
+from probcore.dependence.search.finding import Finding, Findings
+from probcore.dependence.search.overview import DependenceMap, dependence_map
+from probcore.dependence.search.pair_findings import blanks, copies, strongest
+from probcore.dependence.search.screen import row_sample, screen_thirds
+from probcore.dependence.search.third_findings import leads_of, third_findings
+from probcore.errors import ProbcoreError
+from probcore.results import Progress, repeatable
+
+# Each is divided among all the tests of its kind that could have been made (Bonferroni). Copies,
+# reversals and links explained away all need a linked pair first, so they spend nothing more.
+_PAIR_LEVEL, _TRIPLE_LEVEL, _BLANK_LEVEL = 0.025, 0.0075, 0.0075
+_SCREEN_ROWS = 20_000
+_MOST_THIRD_WORK = 8e6
+_CLOSE, _NEARLY_THE_SAME = 0.5, 0.97
+
+
+@repeatable
+def findings(data: Table, seed: int = 0, progress: Progress | None = None) -> Findings:
+    """A short ranked list of what stands out. On pure noise it is empty at least 19 times in 20."""
+    report = progress or (lambda _: None)
+    overview = dependence_map(data, seed, lambda done: report(0.4 * done))
+    return findings_on(overview, progress=lambda done: report(0.4 + 0.6 * done))
+
+
+@repeatable
+def findings_on(overview: DependenceMap, thirds: bool = True, progress: Progress | None = None) -> Findings:
+    """The findings that follow from a map. Without `thirds`, only the quick ones about two columns."""
+    if not isinstance(overview, DependenceMap):
+        raise ProbcoreError("findings_on takes the result of dependence_map. For a table, use findings.")
+    if not overview.tests:
+        return Findings([], overview, "no pairs", [])
+    report, examiner = progress or (lambda _: None), Examiner(overview.data)
+    level = _PAIR_LEVEL / overview.tests
+    linked = overview.pairs[overview.pairs["p_value"] < level].sort_values(
+        "effect_low", ascending=False, kind="stable"
+    )
+    close = linked[linked["effect"] >= _CLOSE]
+    found, fixed, twins = copies(
+        examiner, list(zip(close["x"], close["y"], strict=True)), level, overview.seed
+    )
+    searched, notes = [phrases.counted(overview.tests, "pair") + " of columns"], []
+    report(0.1)
+    if thirds and len(overview.columns) > 2:
+        deeper, notes = _with_thirds(overview, examiner, level, fixed, twins)
+        found += deeper
+        searched.append("each pair given a third")
+    report(0.7)
+    told = fixed | {frozenset(finding.columns[:2]) for finding in found}
+    pairs = [pair for pair in zip(linked["x"], linked["y"], strict=True) if frozenset(pair) not in told]
+    found += strongest(examiner, [examiner.oriented(*pair) for pair in pairs if not twins & set(pair)], level)
+    gaps, gappy = blanks(overview, examiner, _BLANK_LEVEL)
+    searched += [f"the blanks in {phrases.counted(gappy, 'column')}"] * bool(gappy)
+    notes.insert(
+        0,
+        "The search allows for its own size: on unrelated columns it reports anything at most 1 time in 20.",
+    )
+    return Findings([*found, *gaps], overview, phrases.listed(searched), notes)
+
+
+def _with_thirds(
+    overview: DependenceMap, examiner: Examiner, level: float, fixed: set[frozenset[str]], twins: set[str]
+) -> tuple[list[Finding], list[str]]:
+    columns, pairs = overview.columns, overview.pairs
+    effects, p = np.zeros((len(columns), len(columns))), np.ones((len(columns), len(columns)))
+    x, y = ([columns.index(name) for name in pairs[side]] for side in ("x", "y"))
+    effects[x, y] = effects[y, x] = pairs["effect"]
+    p[x, y] = p[y, x] = pairs["p_value"]
+    # A copy of X explains anything about X, and says nothing by doing so.
+    usable = np.array(
+        [[a != b and not twins & {a, b} and {a, b} not in fixed for a in columns] for b in columns]
+    )
+    usable &= (effects < _NEARLY_THE_SAME) | (p >= level)
+    sample = row_sample(overview.data, _SCREEN_ROWS, overview.seed)
+    leads = leads_of(screen_thirds(sample, columns), columns, effects, p < level, usable)
+    triple_level = _TRIPLE_LEVEL / (overview.tests * (overview.searched - 2))
+    found, untried = third_findings(examiner, leads, level, triple_level, _MOST_THIRD_WORK)
+    notes = []
+    if sample is not overview.data:
+        notes.append(
+            f"Third columns were screened on a random {sample.n_rows:,} rows, and then tested on all."
+        )
+    if untried:
+        notes.append(
+            f"{phrases.counted(untried, 'weaker lead')} about a third column went untested, to save time."
+        )
+    return found, notes

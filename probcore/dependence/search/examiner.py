@@ -1,0 +1,37 @@
+"""Runs the full default test for a search, on all rows, within a fixed amount of work."""
+
+import re
+
+from probcore.dataset import Dataset
+from probcore.dependence.links import links_of
+from probcore.dependence.result import IndependenceTest
+from probcore.dependence.testing import default_test
+from probcore.dependence.variables import is_number
+
+_OUTCOME_NAME = re.compile(
+    r"surviv|admit|outcome|result|success|recover|churn|default|died|death|target|response|convert|^(y|class|label)$",
+    re.IGNORECASE,
+)
+
+
+class Examiner:
+    """Work is counted in rows, not seconds, so that a search gives the same answer on any machine."""
+
+    def __init__(self, data: Dataset) -> None:
+        self.data, self.links, self.work = data, links_of(data), 0.0
+        self._tests: dict[tuple[str, ...], IndependenceTest] = {}
+
+    def test(self, x: str, y: str, *given: str) -> IndependenceTest:
+        if (x, y, *given) not in self._tests:
+            numbers = sum(is_number(self.data[name]) for name in (x, y, *given)) if given else 0
+            self.work += self.data.n_rows * (1 + 2 * numbers + len(self.links))
+            self._tests[x, y, *given] = default_test(self.data, x, y, given, 0.05, self.links)
+        return self._tests[x, y, *given]
+
+    def oriented(self, x: str, y: str) -> tuple[str, str]:
+        """The likelier outcome second, since sentences give the second column's shares."""
+
+        def as_outcome(name: str) -> tuple[bool, bool]:
+            return self.data[name].kind != "date", bool(_OUTCOME_NAME.search(name))
+
+        return (y, x) if as_outcome(x) > as_outcome(y) else (x, y)

@@ -1,0 +1,81 @@
+"""One finding, and the ranked list of them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from probcore import phrases
+from probcore.dependence.result import IndependenceTest
+from probcore.dependence.search.contrast import Contrast
+from probcore.dependence.search.overview import DependenceMap
+
+KINDS = {
+    "reversal": "Reverses within groups",
+    "hidden": "Shows only within groups",
+    "strongest": "Goes together",
+    "explained": "Explained by a third column",
+    "copy": "Same information",
+    "determines": "One fixes the other",
+    "blanks": "Blanks follow a pattern",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    kind: str
+    # X and Y, and then the third column if there is one.
+    columns: tuple[str, ...]
+    text: str
+    # The test that the text quotes; with a third column, the test given it.
+    test: IndependenceTest = field(repr=False)
+    interest: float = field(repr=False)
+    contrast: Contrast | None = field(default=None, repr=False)
+
+    @property
+    def title(self) -> str:
+        return KINDS[self.kind]
+
+    @property
+    def summary(self) -> str:
+        return self.text
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.test.remarks
+
+    def to_frame(self) -> pd.DataFrame:
+        return _frame([self])
+
+
+class Findings(list[Finding]):
+    """A list, most interesting first, that is also a result."""
+
+    def __init__(
+        self, found: Iterable[Finding], overview: DependenceMap, searched: str, notes: Iterable[str]
+    ) -> None:
+        super().__init__(sorted(found, key=lambda finding: -finding.interest))
+        self.map, self.searched = overview, searched
+        self.notes = (*notes, *overview.notes)
+
+    @property
+    def summary(self) -> str:
+        if not self.map.tests:
+            return self.map.summary
+        if not self:
+            return (
+                f"Nothing stands out from chance in {self.searched}. That does not show that the columns are "
+                "unrelated: a weak link needs more rows."
+            )
+        return f"{phrases.counted(len(self), 'finding')}, from a search of {self.searched}."
+
+    def to_frame(self) -> pd.DataFrame:
+        return _frame(self)
+
+
+def _frame(found: list[Finding]) -> pd.DataFrame:
+    figures = ["effect", "effect_low", "effect_high", "p_value", "n"]
+    rows = [
+        [f.kind, *(*f.columns, "")[:3], *(getattr(f.test, name) for name in figures), f.text] for f in found
+    ]
+    return pd.DataFrame(rows, columns=["kind", "x", "y", "given", *figures, "finding"])

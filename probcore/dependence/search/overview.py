@@ -1,0 +1,86 @@
+"""The map of pairs, in bounded time on a table of any size."""
+
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from probcore import phrases
+from probcore.dataset import Dataset, Table, as_dataset
+from probcore.dependence.pair_tables import counting_work
+from probcore.dependence.scan import MOST_COLUMNS, Scan, all_pairs, scan_pairs, testable_columns
+from probcore.dependence.search.screen import liveliest_columns, row_sample
+from probcore.results import Progress, repeatable
+
+MOST_MAPPED = 40
+LINKED_ROWS = 1_000_000
+_MOST_WORK = 1.5e8
+_ROWS = (20_000, 250_000)
+
+
+@dataclass(frozen=True, eq=False)
+class DependenceMap:
+    data: Dataset = field(repr=False)
+    seed: int
+    pairs: Scan = field(repr=False)
+    columns: tuple[str, ...]
+    # How many columns the mapped ones were chosen from, and how many rows were read.
+    searched: int
+    rows: int
+
+    @property
+    def tests(self) -> int:
+        return self.searched * (self.searched - 1) // 2
+
+    @property
+    def summary(self) -> str:
+        if not self.tests:
+            return "This table has fewer than two columns to compare."
+        found, pairs = (
+            int((self.pairs["verdict"] == "dependent").sum()),
+            phrases.counted(len(self.pairs), "pair"),
+        )
+        if not found:
+            return f"No pair of columns goes together beyond chance, out of {pairs}."
+        return f"Of {pairs} of columns, {found:,} {'goes' if found == 1 else 'go'} together beyond chance."
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        notes, usable = [], testable_columns(self.data)
+        if skipped := [name for name in self.data.columns if name not in set(usable)]:
+            notes.append(f"Not compared, being identifiers, free text or constant: {phrases.names(skipped)}.")
+        if len(usable) > self.searched:
+            notes.append(f"Only the first {self.searched:,} of {len(usable):,} columns were searched.")
+        if self.searched > len(self.columns):
+            notes.append(
+                f"A quick look at all {self.tests:,} pairs, on a sample of rows, chose {len(self.columns)} of "
+                f"{self.searched:,} columns to test properly."
+            )
+        if self.rows < self.data.n_rows:
+            notes.append(
+                f"The map reads a random {self.rows:,} of {self.data.n_rows:,} rows (seed {self.seed}). "
+                "A finding, or a pair that you open, uses them all."
+            )
+        if waiting := int((~self.pairs["checked"].astype(bool)).sum()):
+            notes.append(
+                f"{phrases.counted(waiting, 'weaker pair')} whose columns both follow a date or an identifier "
+                "had no time for the slower test that this needs. Open one to run it."
+            )
+        return tuple(notes)
+
+    def to_frame(self) -> pd.DataFrame:
+        return pd.DataFrame(self.pairs)
+
+
+@repeatable
+def dependence_map(data: Table, seed: int = 0, progress: Progress | None = None) -> DependenceMap:
+    """`dependence_scan`, on a sample of the rows and the liveliest columns if the table is large."""
+    data = as_dataset(data)
+    columns = testable_columns(data)[:MOST_COLUMNS]
+    searched = len(columns)
+    if searched > MOST_MAPPED:
+        columns = liveliest_columns(data, columns, MOST_MAPPED, seed)
+    affordable = data.n_rows * _MOST_WORK / max(counting_work(data, columns), 1)
+    sample = row_sample(data, int(round(min(max(affordable, _ROWS[0]), _ROWS[1]), -4)), seed)
+    tests = searched * (searched - 1) // 2
+    pairs = scan_pairs(sample, columns, all_pairs(len(columns)), 0.05, LINKED_ROWS, tests, progress)
+    return DependenceMap(data, seed, pairs, tuple(columns), searched, sample.n_rows)

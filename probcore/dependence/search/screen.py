@@ -1,0 +1,91 @@
+"""Rough, fast looks at a sample, which only choose what to test properly."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from probcore.dataset import Dataset
+from probcore.dependence.evidence import chi_square_tail, ratio
+from probcore.dependence.variables import Variable, equal_count_steps, is_number
+from probcore.errors import ProbcoreError
+
+_LEVELS = 4
+_THIRD_LEVELS = 8
+_WIDE_CELLS = 2_000_000
+
+
+def row_sample(data: Dataset, rows: int, seed: int) -> Dataset:
+    if not isinstance(seed, int | np.integer) or seed < 0:
+        raise ProbcoreError(f"The seed must be a whole number of at least 0, not {seed!r}.")
+    if data.n_rows <= rows:
+        return data
+    return data.take(np.sort(np.random.default_rng(seed).choice(data.n_rows, rows, replace=False)))
+
+
+def liveliest_columns(data: Dataset, columns: Sequence[str], most: int, seed: int) -> list[str]:
+    """The columns of the pairs that look strongest, in the table's order."""
+    sample = row_sample(data, _WIDE_CELLS // len(columns), seed)
+    indicators = _indicators(sample, columns, 3)
+    _, _, statistic, dof = _pearson(indicators.T @ indicators, 3)
+    merit = ratio(statistic - dof, np.sqrt(dof))
+    np.fill_diagonal(merit, -np.inf)
+    # Both columns of a pair get its merit, so they come in together.
+    return [columns[place] for place in np.sort(np.argsort(-merit.max(1), kind="stable")[:most])]
+
+
+@dataclass(frozen=True, eq=False)
+class Thirds:
+    """What holding a third column fixed does to each pair. Axes: the third, X, Y."""
+
+    # The share of the pooled pattern that is left; negative where it is reversed.
+    left: np.ndarray
+    p: np.ndarray
+
+
+def screen_thirds(sample: Dataset, columns: Sequence[str]) -> Thirds:
+    indicators = _indicators(sample, columns, _LEVELS)
+    pooled, expected, _, pooled_dof = _pearson(indicators.T @ indicators, _LEVELS)
+    direction = ratio(pooled, expected)
+    left, p = np.ones((2, len(columns), len(columns), len(columns)))
+    for third, name in enumerate(columns):
+        groups = _coarse(sample, name, _THIRD_LEVELS)
+        parts = (
+            indicators[groups.codes == group] for group in np.unique(groups.codes[groups.codes < groups.size])
+        )
+        if tests := [_pearson(part.T @ part, _LEVELS) for part in parts]:
+            gap, within, statistic, dof = (sum(figure) for figure in zip(*tests, strict=True))
+            left[third] = ratio((gap * direction).sum((1, 3)), (pooled * direction).sum((1, 3)))
+            common = chi_square_tail(ratio(gap**2, within).sum((1, 3)), pooled_dof)
+            p[third] = np.fmin(np.fmin(chi_square_tail(statistic, dof), common), 1)
+        left[third, third] = left[third, :, third] = p[third, third] = p[third, :, third] = 1
+    return Thirds(left, p)
+
+
+def _coarse(data: Dataset, name: str, levels: int) -> Variable:
+    """Equal-count bins, or the commonest levels and one for the rest. A blank is `levels`."""
+    column = data[name]
+    totals = np.bincount(column.places, data.weights, len(column.distinct) + 1)[:-1]
+    if is_number(column):
+        places = equal_count_steps(totals, levels)
+    else:
+        places = np.minimum(np.argsort(np.argsort(-totals, kind="stable")), levels - 1)
+    return Variable(np.append(places, levels).astype(np.uint8)[column.places], levels)
+
+
+def _indicators(data: Dataset, columns: Sequence[str], levels: int) -> np.ndarray:
+    """A matrix whose product with itself holds every pair's table."""
+    codes = np.column_stack([_coarse(data, name, levels).codes for name in columns])
+    indicators = np.eye(levels + 1, levels, dtype=np.float32).take(codes, axis=0).reshape(data.n_rows, -1)
+    return indicators if data.weights is None else indicators * np.sqrt(data.weights)[:, None]
+
+
+def _pearson(products: np.ndarray, levels: int) -> tuple[np.ndarray, ...]:
+    """Observed less expected, and expected, as (X, level, Y, level); Pearson's statistic and its dof."""
+    columns = len(products) // levels
+    tables = products.reshape(columns, levels, columns, levels)
+    rows, totals = np.einsum("aibj->aib", tables), np.einsum("aibj->abj", tables)
+    expected = ratio(rows, rows.sum(1, keepdims=True))[..., None] * totals[:, None]
+    gap, free = tables - expected, np.maximum((rows > 0).sum(1) - 1, 0)
+    # Half a case keeps nearly empty cells from drawing all the attention.
+    return gap, expected, np.einsum("aibj->ab", gap**2 / np.maximum(expected, 0.5)), free * free.T

@@ -1,0 +1,162 @@
+"""Findings about three columns: links that a third reverses, explains away or reveals."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from probcore import phrases
+from probcore.dependence.evidence import chi_square_tail
+from probcore.dependence.result import IndependenceTest
+from probcore.dependence.search.contrast import Contrast, contrast
+from probcore.dependence.search.examiner import Examiner
+from probcore.dependence.search.finding import Finding
+from probcore.dependence.search.screen import Thirds
+from probcore.dependence.testing import independence
+from probcore.dependence.verdicts import NEGLIGIBLE, size, strength
+
+_MOST_OF_A_KIND = 3
+_MOST_TRIED = 24
+# The screen's bins leave some of a link that the full test would take out.
+_WORTH_TRYING = 0.55
+
+Triple = tuple[str, str, str]
+
+
+@dataclass(frozen=True, eq=False)
+class Leads:
+    """What the screen suggests testing, best first."""
+
+    reversing: list[Triple]
+    shrinking: list[Triple]
+    appearing: list[Triple]
+    # How many (linked pair, third) combinations a reversal was sought in.
+    looked_at: int
+
+    def in_turn(self) -> Iterator[tuple[Triple, bool]]:
+        """Each lead and whether it is a link that appears, taking from every kind before the work runs out."""
+        for place in range(_MOST_TRIED):
+            for kind in (self.reversing, self.appearing, self.shrinking):
+                if place < len(kind):
+                    yield kind[place], kind is self.appearing
+
+
+def leads_of(
+    screen: Thirds, columns: Sequence[str], effects: np.ndarray, linked: np.ndarray, usable: np.ndarray
+) -> Leads:
+    """`effects`, `linked` and `usable` are symmetric matrices over the columns."""
+    allowed = usable[:, :, None] & usable[:, None, :] & np.triu(usable)
+    # A third can only make or unmake a link if it goes with both ends.
+    left = np.where(allowed & linked & linked[:, :, None] & linked[:, None, :], screen.left, 1)
+    p = np.where(allowed & (~linked | (effects < NEGLIGIBLE / 2)), screen.p, 1)
+
+    def ranked(merit: np.ndarray) -> list[Triple]:
+        best = merit.max(0)
+        pairs = zip(
+            *np.unravel_index(np.argsort(-best, axis=None, kind="stable")[:_MOST_TRIED], best.shape),
+            strict=True,
+        )
+        return [
+            (columns[x], columns[y], columns[merit[:, x, y].argmax()]) for x, y in pairs if best[x, y] > 0
+        ]
+
+    return Leads(
+        reversing=ranked(-left * effects * (screen.p < 0.01)),
+        shrinking=ranked((effects >= NEGLIGIBLE) * effects * (_WORTH_TRYING - np.abs(left))),
+        appearing=ranked(-np.log(np.maximum(p * max(allowed.sum(), 1), 1e-300))),
+        looked_at=int((left < 1).sum()),
+    )
+
+
+def third_findings(
+    examiner: Examiner, leads: Leads, pair_level: float, triple_level: float, most_work: float
+) -> tuple[list[Finding], int]:
+    """The findings, and how many leads there was no time for."""
+    found: list[Finding] = []
+    untried, limit = 0, examiner.work + most_work
+    for place, ((x, y, third), appears) in enumerate(leads.in_turn()):
+        kinds = [finding.kind for finding in found]
+        wanted = (
+            ["hidden"] if appears else ["reversal"] if (x, y, third) in leads.reversing else ["explained"]
+        )
+        told = any({x, y} == set(f.columns[:2]) or {x, y, third} == set(f.columns) for f in found)
+        if told or kinds.count(wanted[0]) >= _MOST_OF_A_KIND:
+            continue
+        if examiner.work >= limit or place >= _MOST_TRIED:
+            untried += 1
+            continue
+        x, y = examiner.oriented(x, y)
+        pooled, within = examiner.test(x, y), examiner.test(x, y, third)
+        if appears:
+            finding = _hidden(pooled, within, triple_level)
+        elif pooled.p_value < pair_level:
+            finding = _reversal(pooled, within, 0.05 / leads.looked_at) or _explained(pooled, within)
+        else:
+            finding = None
+        found += [finding] if finding else []
+    return found, untried
+
+
+def _reversal(pooled: IndependenceTest, within: IndependenceTest, level: float) -> Finding | None:
+    if within.verdict != "dependent":
+        return None
+    split = _contrast(within, pooled)
+    against = -np.sign(split.z[0]) * split.z[1:]
+    clear = chi_square_tail(against**2, 1) * len(against) < level
+    opposed = split.z_within * split.z[0] < 0 and abs(split.z[0]) > 3 and not (clear & (against < 0)).any()
+    overall = bool(chi_square_tail(split.z_within**2, 1) < level)
+    if not opposed or not (overall or clear.any()):
+        return None
+    group, (third,) = 1 + int(against.argmax()), within.given
+    groups = f"{(against > 0).sum()} of {phrases.counted(np.count_nonzero(against), 'group')}"
+    figures = phrases.p_value(within.p_value)
+    textbook = independence(within.data, within.x, within.y, within.given, "g")
+    figures += "" if textbook.caveat else f"; by the G test, {phrases.p_value(textbook.p_value)}"
+    text = (
+        f"Over all cases, {split.words(0)}. Among cases alike in {phrases.quoted(third)} that "
+        f"{'reverses' if overall else 'vanishes or reverses'}: it runs the other way in {groups} (Simpson's "
+        f"paradox). {'Most clearly' if overall else 'There is still a difference'} where {split.groups[group]}: "
+        f"{split.words(group)}. Given {phrases.quoted(third)}, the effect is {size(within.effect)} ({figures})."
+    )
+    return Finding("reversal", (within.x, within.y, third), text, within, 1 + pooled.effect_low, split)
+
+
+def _explained(pooled: IndependenceTest, within: IndependenceTest) -> Finding | None:
+    little = within.effect < (
+        min(NEGLIGIBLE, pooled.effect / 2) if within.verdict == "dependent" else pooled.effect / 2.5
+    )
+    # A wide interval would mean that the test had gone blind, not that the link had gone.
+    if not little or within.effect_high >= pooled.effect or within.obstacle:
+        return None
+    (third,) = within.given
+    text = (
+        f"{phrases.quoted(within.x)} goes with {phrases.quoted(within.y)}, but mostly because both go with "
+        f"{phrases.quoted(third)}. Among cases alike in it, the effect falls from {size(pooled.effect)} to "
+        f"{size(within.effect)} (at most {size(within.effect_high)})."
+    )
+    text += f" A little is left ({phrases.p_value(within.p_value)})." * (within.verdict == "dependent")
+    columns = (within.x, within.y, third)
+    return Finding("explained", columns, text, within, 0.9 * pooled.effect_low, _contrast(within, pooled))
+
+
+def _hidden(pooled: IndependenceTest, within: IndependenceTest, level: float) -> Finding | None:
+    if within.p_value >= level or within.effect < 2 * pooled.effect or within.effect_low <= pooled.effect:
+        return None
+    (third,) = within.given
+    text = (
+        f"{phrases.quoted(within.x)} hardly goes with {phrases.quoted(within.y)} over all cases (effect "
+        f"{size(pooled.effect)}), but among cases alike in {phrases.quoted(third)} there is a "
+        f"{strength(within.effect)} link ({within.figures}). {within.where}"
+    )
+    return Finding(
+        "hidden", (within.x, within.y, third), text, within, within.effect_low, _contrast(within, within)
+    )
+
+
+def _contrast(within: IndependenceTest, showing: IndependenceTest) -> Contrast:
+    """Follows the cell in which `showing` finds the link."""
+    shown = showing.breakdown
+    row, column = shown.peak(int(shown.strata["share_of_evidence"].argmax()))
+    return contrast(
+        within.data, within.x, within.y, within.given[0], (shown.x_levels[row], shown.y_levels[column])
+    )
