@@ -2,8 +2,8 @@ from .columns import binary_columns as binary_columns
 from .columns import usual_numbers as usual_numbers
 from .columns import usual_parents as usual_parents
 from .gaussian import GaussianNet as GaussianNet
-from .gaussian import GaussianPosterior as GaussianPosterior
 from .gaussian_fit import GaussianNode as GaussianNode
+from .gaussian_posterior import GaussianPosterior as GaussianPosterior
 from .ising import IsingRun as IsingRun
 from .ising import ising_grid as ising_grid
 from .ising import simulate_ising as simulate_ising

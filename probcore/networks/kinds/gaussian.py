@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -11,51 +10,13 @@ import pandas as pd
 from probcore import phrases
 from probcore.dataset import Table
 from probcore.errors import ProbcoreError
-from probcore.intervals import Z95
 from probcore.networks.graph import topological_order
 from probcore.networks.kinds.gaussian_fit import GaussianNode, fit_nodes, shape_notes
+from probcore.networks.kinds.gaussian_posterior import GaussianPosterior
 from probcore.networks.kinds.moments import moments_of
 from probcore.networks.node import check_names
 from probcore.networks.sampling.draws import MOST_CELLS, start_drawing
 from probcore.results import repeatable
-
-
-@dataclass(frozen=True, eq=False)
-class GaussianPosterior:
-    """The exact normal distribution of the nodes that were not observed."""
-
-    net: "GaussianNet"
-    evidence: dict[str, float]
-    mean: pd.Series
-    covariance: pd.DataFrame
-    notes: tuple[str, ...]
-
-    @property
-    def sd(self) -> pd.Series:
-        return pd.Series(np.sqrt(np.diag(self.covariance)), self.mean.index)
-
-    @property
-    def summary(self) -> str:
-        rows = self.to_frame()
-        top = rows.loc[((rows["mean"] - rows["mean before"]).abs() / rows["sd before"]).idxmax()]
-        seen = phrases.listed(f"{name} = {value:,.10g}" for name, value in self.evidence.items())
-        given = f"Given {seen}" if seen else "With nothing known"
-        before = f" (overall: {phrases.number(top['mean before'])})" * bool(seen)
-        return (
-            f"{given}, expect {phrases.quoted(top['node'])} to be about {phrases.number(top['mean'])}{before}, "
-            f"and from {phrases.number(top['low'])} to {phrases.number(top['high'])} in 95% of cases."
-        )
-
-    def to_frame(self) -> pd.DataFrame:
-        figures = {
-            "mean": self.mean,
-            "sd": self.sd,
-            "low": self.mean - Z95 * self.sd,
-            "high": self.mean + Z95 * self.sd,
-            "mean before": self.net.mean[self.mean.index],
-            "sd before": self.net.sd[self.mean.index],
-        }
-        return pd.DataFrame(figures).reset_index(names="node")
 
 
 class GaussianNet:
@@ -81,7 +42,9 @@ class GaussianNet:
         """Least squares along `arcs`, or along the arcs that score best by BIC."""
         moments = moments_of(data, columns)
         nodes = fit_nodes(moments, arcs, seed)
-        meaning = ["Arrows show a way to predict. They are not causes, and often fit as well reversed."]
+        meaning = [
+            "Arrows are straight-line predictions. They are not causes, and often fit as well reversed."
+        ]
         return cls(nodes, [*moments.notes, *shape_notes(moments), *meaning])
 
     def __getitem__(self, name: str) -> GaussianNode:
@@ -124,15 +87,8 @@ class GaussianNet:
         if not rest:
             raise ProbcoreError("Every node is known, so there is nothing to predict. Clear one of them.")
         free = [self.nodes.index(name) for name in rest]
-        outside = [
-            name for name, value in seen.items() if not self[name].span[0] <= value <= self[name].span[1]
-        ]
-        caution = (
-            f"The data has no value that far out for {phrases.names(outside)}, so this is extrapolation."
-        )
         covariance = pd.DataFrame(loadings[free] @ loadings[free].T, rest, rest)
-        notes = (caution,) if outside else ()
-        return GaussianPosterior(self, seen, pd.Series(means[free], rest), covariance, notes)
+        return GaussianPosterior(self, seen, pd.Series(means[free], rest), covariance)
 
     @repeatable
     def sample(self, n: int, seed: int = 0, evidence: Mapping[str, float] | None = None) -> pd.DataFrame:
@@ -164,6 +120,17 @@ class GaussianNet:
         return means + loadings @ rotation[:, : len(known)] @ noise, loadings @ rotation[:, len(known) :]
 
     @property
+    def most_telling(self) -> str:
+        """The node that says the most about the others."""
+        return str(((self.covariance / np.outer(self.sd, self.sd)) ** 2).sum().idxmax())
+
+    def high_value(self, name: str) -> float:
+        """A round value about one standard deviation above the mean: a first thing to try as evidence."""
+        value = min(self.mean[self[name].name] + self.sd[name], self[name].span[1])
+        digits = -math.floor(math.log10(self.sd[name] / 2))
+        return float(np.clip(round(value, digits), *self[name].span))
+
+    @property
     def explained(self) -> pd.Series:
         """The share of each node's variance that its parents account for."""
         return 1 - (pd.Series({name: self[name].noise for name in self.nodes}) / self.sd) ** 2
@@ -175,8 +142,8 @@ class GaussianNet:
         best = str(self.explained.idxmax())
         return (
             f"{phrases.counted(len(self.arcs), 'arc links', 'arcs link')} these {len(self.nodes)} columns. "
-            f"The best predicted is {phrases.quoted(best)}: {self.explained[best]:.0%} of its variance "
-            f"follows from {phrases.names(self.parents[best])}."
+            f"The best predicted is {phrases.quoted(best)}: {phrases.percent(self.explained[best])} of its "
+            f"variance follows from {phrases.names(self.parents[best])}."
         )
 
     def to_frame(self) -> pd.DataFrame:

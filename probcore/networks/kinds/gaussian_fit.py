@@ -12,9 +12,12 @@ from probcore.networks.kinds.moments import Moments, unexplained
 from probcore.networks.learning.masks import members
 from probcore.networks.learning.orders import search_orders
 from probcore.networks.learning.rules import Rules, rules_for
+from probcore.networks.sampling.draws import seeded
 
 # Twice BIC's usual penalty: the search tries so many arcs that plain BIC keeps chance ones.
 _PENALTY = 2.0
+# Ends the search among many columns that are all linked. A count, unlike a clock, keeps results repeatable.
+_MOST_SCORES = 60_000
 _FAR_FROM_NORMAL = 1.0
 _SMALLEST_VARIANCE = 1e-15
 
@@ -41,6 +44,7 @@ class _Scores:
     def __init__(self, moments: Moments) -> None:
         self.columns, self._correlation = len(moments.columns), moments.correlation
         self._n, self._cost = moments.n, _PENALTY * math.log(moments.n) / moments.n
+        self.asked = 0
 
     def family(self, child: int, parents: int) -> float:
         left = unexplained(self._correlation, child, members(parents))[1]
@@ -55,6 +59,7 @@ class _Scores:
         return scores
 
     def _score(self, left: np.ndarray, parents: int) -> np.ndarray:
+        self.asked += 1
         # Scaled to at most 10,000 cases, so that rounding stays below what the search calls a tie.
         per_case = -(np.log(np.maximum(left, _SMALLEST_VARIANCE)) + self._cost * parents) / 2
         return min(self._n, 10_000) * per_case
@@ -63,7 +68,8 @@ class _Scores:
 def fit_nodes(moments: Moments, arcs: Sequence[Sequence[str]] | None, seed: int) -> list[GaussianNode]:
     names, mean, sd = moments.columns, moments.mean, moments.sd
     if arcs is None:
-        masks = search_orders(_Scores(moments), Rules.free(len(names)), seed)
+        scores, rules = _Scores(moments), Rules.free(len(names))
+        masks = search_orders(scores, rules, seeded(seed), may_go_on=lambda _: scores.asked < _MOST_SCORES)
     else:
         masks = rules_for(names, required=arcs).required
     nodes = []

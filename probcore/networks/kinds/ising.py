@@ -35,14 +35,14 @@ class IsingRun:
     def summary(self) -> str:
         majority = np.maximum(self.up, 1 - self.up).mean()
         return (
-            f"At coupling {self.coupling:g}, neighbours agree {self.agreement.mean():.0%} of the time, and the "
-            f"larger side holds {majority:.0%} of the cells."
+            f"At coupling {self.coupling:g}, neighbours agree {self.agreement.mean():.0%} of the time, "
+            f"and the larger side holds {majority:.0%} of the cells."
         )
 
     @property
     def notes(self) -> list[str]:
         return [
-            f"One simulated grid is shown; the figures are averages over {phrases.counted(len(self.up), 'grid')}.",
+            f"The figures average {phrases.counted(len(self.up), 'simulated grid')}, the last shown.",
             f"With no field, a large grid tips to one side once the coupling passes {CRITICAL_COUPLING:.2f}.",
         ]
 
@@ -53,7 +53,10 @@ class IsingRun:
 
 @repeatable
 def ising_grid(side: int, coupling: float, field: float = 0.0) -> MarkovNet:
-    """P(spins) ∝ exp(coupling · Σ over neighbours of their product + field · Σ spins). Nodes are "row,column"."""
+    """P(spins) ∝ exp(coupling · Σ over neighbours of their product + field · Σ spins).
+
+    Nodes are named "row,column", from 1.
+    """
     first, second = _neighbours(side, coupling, field)
     names = [f"{row + 1},{column + 1}" for row, column in np.ndindex(side, side)]
     spin = np.array([-1.0, 1.0])

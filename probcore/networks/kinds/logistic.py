@@ -1,6 +1,7 @@
 """Logistic regression on counts per combination of states, and its loss on cases held out."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,25 @@ FOLDS = 5
 _PRIOR_SD = 2.0
 # A row of the full table starts from the overall share, at the weight of this many cases.
 _TABLE_PRIOR = 2.0
+_NEGLIGIBLE = 0.01
+
+
+@dataclass(frozen=True, eq=False)
+class HeldOut:
+    """Each model's log loss on each group of like cases that it was not fitted to."""
+
+    cases: np.ndarray
+    surprises: dict[str, np.ndarray]
+
+    def loss(self, model: str) -> float:
+        return float(np.average(self.surprises[model], weights=self.cases))
+
+    def beats(self, model: str, rival: str) -> bool:
+        """By two standard errors, and by enough to matter."""
+        gains = self.surprises[rival] - self.surprises[model]
+        gain = np.average(gains, weights=self.cases)
+        error = np.sqrt(np.average((gains - gain) ** 2, weights=self.cases) / self.cases.sum())
+        return bool(gain > max(2 * error, _NEGLIGIBLE * self.loss("no parents")))
 
 
 def indicators(codes: np.ndarray, sizes: Sequence[int]) -> Any:
@@ -33,22 +53,19 @@ def fit_weights(design: Any, counts: np.ndarray) -> tuple[float, np.ndarray]:
     return float(model.intercept_[0]), model.coef_[0]
 
 
-def held_out_losses(design: Any, counts: np.ndarray, rng: np.random.Generator) -> dict[str, float]:
-    """Log loss per case of each model. Cases are dealt to folds, so a table of counts is never expanded."""
-    losses = dict.fromkeys(("sigmoid", "full table", "no parents"), 0.0)
-    for held in np.moveaxis(_folds(counts, rng), -1, 0):
+def held_out_surprises(design: Any, counts: np.ndarray, rng: np.random.Generator) -> HeldOut:
+    """Cases are dealt to folds, so that a table of counts is never expanded."""
+    folds = np.moveaxis(_folds(counts, rng), -1, 0)
+    surprises: dict[str, list[np.ndarray]] = {"sigmoid": [], "full table": [], "no parents": []}
+    for held in folds:
         seen = counts - held
         overall = seen.sum(axis=0) / seen.sum()
         bias, weights = fit_weights(design, seen)
         table = (seen + _TABLE_PRIOR * overall) / (seen.sum(axis=1, keepdims=True) + _TABLE_PRIOR)
-        surprises = (
-            np.logaddexp(0, np.outer(bias + design @ weights, [1, -1])),
-            -np.log(table),
-            -np.log(overall),
-        )
-        for model, surprise in zip(losses, surprises, strict=True):
-            losses[model] += float((held * surprise).sum() / counts.sum())
-    return losses
+        surprises["sigmoid"].append(np.logaddexp(0, np.outer(bias + design @ weights, [1, -1]))[held > 0])
+        surprises["full table"].append(-np.log(table[held > 0]))
+        surprises["no parents"].append(-np.log(overall[np.nonzero(held)[1]]))
+    return HeldOut(folds[folds > 0], {model: np.concatenate(parts) for model, parts in surprises.items()})
 
 
 def _folds(counts: np.ndarray, rng: np.random.Generator) -> np.ndarray:

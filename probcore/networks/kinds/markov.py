@@ -25,7 +25,7 @@ Edge = tuple[str, str]
 
 @dataclass(frozen=True, eq=False)
 class MarkovPosteriors:
-    states: Mapping[str, tuple[str, ...]]
+    net: "MarkovNet"
     evidence: dict[str, str]
     arrays: dict[str, np.ndarray]
     # ln of the potentials' product, summed over the cases that agree with the evidence.
@@ -35,7 +35,7 @@ class MarkovPosteriors:
     notes: tuple[str, ...] = ()
 
     def __getitem__(self, node: str) -> dict[str, float]:
-        return dict(zip(self.states[node], self.arrays[node].tolist(), strict=True))
+        return dict(zip(self.net.states[node], self.arrays[node].tolist(), strict=True))
 
     @property
     def summary(self) -> str:
@@ -44,7 +44,7 @@ class MarkovPosteriors:
         return f"{opening} most probable case is {described(rest) or 'the evidence itself'}."
 
     def to_frame(self) -> pd.DataFrame:
-        rows = [(name, *cell) for name in self.states for cell in self[name].items()]
+        rows = [(name, *cell) for name in self.net.nodes for cell in self[name].items()]
         return pd.DataFrame(rows, columns=["node", "state", "probability"])
 
 
@@ -106,7 +106,7 @@ class MarkovNet:
         best, _ = self.tree.most_probable(observed)
         likeliest = {name: self.states[name][best[name]] for name in self.nodes}
         seen = {name: likeliest[name] for name in observed}
-        return MarkovPosteriors(self.states, seen, calibration.marginals(), calibration.log_total, likeliest)
+        return MarkovPosteriors(self, seen, calibration.marginals(), calibration.log_total, likeliest)
 
     @repeatable
     def sample(self, n: int, seed: int = 0, evidence: Evidence | None = None) -> pd.DataFrame:
@@ -127,7 +127,7 @@ class MarkovNet:
     def summary(self) -> str:
         size = f"{phrases.counted(len(self.nodes), 'node')} and {phrases.counted(len(self.edges), 'link')}"
         added = (
-            f" {phrases.counted(len(self.married), 'link is', 'links are')} new, between parents of one child."
+            f" {phrases.counted(len(self.married), 'link is', 'links are')} new, joining parents of a child."
             if self.married
             else ""
         )
@@ -145,4 +145,4 @@ def moralise(net: BayesNet) -> MarkovNet:
     known = set(map(frozenset, net.arcs))
     couples = {frozenset(pair): pair for name in net.nodes for pair in combinations(net.parents[name], 2)}
     married = [pair for key, pair in couples.items() if key not in known]
-    return MarkovNet({name: net[name].states for name in net.nodes}, net.factors, married)
+    return MarkovNet({name: net[name].states for name in net.order}, net.factors, married)

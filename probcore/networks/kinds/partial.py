@@ -34,8 +34,8 @@ class PartialCorrelations:
             return f"No pair shows a clear straight-line link{held}, in {phrases.counted(self.n, 'case')}."
         top = self.links.iloc[0]
         return (
-            f"{len(self.links)} of {phrases.counted(len(self.pairs), 'pair')} clearly move together{held}. "
-            f"The strongest is {phrases.names([top['x'], top['y']])}, at {top['partial']:.2f}."
+            f"Pairs that are clearly linked{held}: {len(self.links)} of {len(self.pairs)}. The strongest is "
+            f"{phrases.names([top['x'], top['y']])}, at {top['partial']:.2f} on a scale from -1 to 1."
         )
 
     def to_frame(self) -> pd.DataFrame:

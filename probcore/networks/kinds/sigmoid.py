@@ -42,7 +42,7 @@ class SigmoidNode:
         """`net` with this node added, or in place of its namesake, and written out as an ordinary table."""
         if (rows := math.prod(len(net[parent].states) for parent in self.weights)) > _MOST_ROWS:
             raise ProbcoreError(
-                f"In a network, {phrases.quoted(self.name)} would need a table of {rows:,} rows, and the limit "
+                f"In a network, {phrases.quoted(self.name)} would need {rows:,} rows, and the limit "
                 f"is {_MOST_ROWS:,}. Use fewer parents."
             )
         parts = [np.zeros(len(net[parent].states)) for parent in self.weights]
@@ -59,9 +59,7 @@ class SigmoidNode:
         table = np.stack(
             [_sigmoid(total if state == self.states[1] else -total) for state in states], axis=-1
         )
-        nodes = {name: net[name] for name in net.nodes}
-        nodes[self.name] = Node(self.name, states, tuple(self.weights), table)
-        return BayesNet(nodes.values(), net.name)
+        return net.with_nodes([Node(self.name, states, tuple(self.weights), table)])
 
 
 def _sigmoid(log_odds: np.ndarray) -> np.ndarray:

@@ -11,7 +11,7 @@ from probcore import phrases
 from probcore.dataset import Dataset, Table, as_dataset, count_codes, cross_codes
 from probcore.errors import ProbcoreError
 from probcore.networks.kinds.columns import usual_parents
-from probcore.networks.kinds.logistic import FOLDS, fit_weights, held_out_losses, indicators
+from probcore.networks.kinds.logistic import FOLDS, HeldOut, fit_weights, held_out_surprises, indicators
 from probcore.networks.kinds.sigmoid import SigmoidNode
 from probcore.networks.model import BayesNet
 from probcore.networks.node import Node
@@ -21,7 +21,6 @@ from probcore.results import repeatable
 MOST_PARENTS = 60
 MOST_LEVELS = 30
 _MOST_COMBINATIONS = 50_000
-_LEVEL_PEGGING = 0.01
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,22 +28,25 @@ class SigmoidFit:
     node: SigmoidNode
     # For each parent, the cases in each of its states.
     cases: dict[str, dict[str, int]]
-    # Log loss per held-out case, in nats: "sigmoid", "full table" and "no parents".
-    losses: dict[str, float]
+    held_out: HeldOut
     notes: tuple[str, ...]
 
     @property
+    def losses(self) -> dict[str, float]:
+        """Log loss per held-out case, in nats, of "sigmoid", "full table" and "no parents"."""
+        return {model: self.held_out.loss(model) for model in self.held_out.surprises}
+
+    @property
     def summary(self) -> str:
-        sizes = [len(states) for states in self.cases.values()]
-        sigmoid, table, alone = (self.losses[model] for model in ("sigmoid", "full table", "no parents"))
-        if min(sigmoid, table) > alone * (1 - _LEVEL_PEGGING):
+        sizes, beats = [len(states) for states in self.cases.values()], self.held_out.beats
+        if not (beats("sigmoid", "no parents") or beats("full table", "no parents")):
             verdict = "neither predicts it clearly better than having no parents"
-        elif abs(sigmoid - table) <= _LEVEL_PEGGING * alone:
-            verdict = "the two predict about equally well"
-        elif sigmoid < table:
+        elif beats("sigmoid", "full table"):
             verdict = "the sigmoid node predicts better"
-        else:
+        elif beats("full table", "sigmoid"):
             verdict = "the full table predicts better: the parents' effects do not simply add up"
+        else:
+            verdict = "neither is clearly better than the other"
         return (
             f"As a sigmoid node, {phrases.quoted(self.node.name)} needs "
             f"{phrases.counted(1 + sum(sizes) - len(sizes), 'number')}, where a full table over its "
@@ -86,18 +88,21 @@ def fit_sigmoid(data: Table, child: str, parents: Sequence[str] | None = None, s
     lost = data.n - (len(rows) if data.weights is None else int(data.weights[rows].sum()))
     notes = [f"{phrases.counted(lost, 'case')} with a blank left out."] * (lost > 0)
     codes, counts = _combinations(data, child, names, rows)
-    if len(counts) > _MOST_COMBINATIONS:
-        counts = rng.binomial(counts, _MOST_COMBINATIONS / counts.sum())
-        codes, counts = codes[:, counts.any(axis=1)], counts[counts.any(axis=1)]
-        notes.append(f"Fitted to a seeded sample of {phrases.counted(counts.sum(), 'case')}.")
     if counts.sum(axis=0).min() < FOLDS:
         raise ProbcoreError(
-            f"Each state of {phrases.quoted(child)} needs at least {FOLDS} cases with every parent filled in. "
+            f"Each state of {phrases.quoted(child)} needs {FOLDS} cases or more with every parent filled in. "
             "Choose fewer parents, or another child."
         )
-    sizes = [len(data[name].levels) for name in names]
-    design = indicators(codes, sizes)
-    bias, joined = fit_weights(design, counts)
+    # Each outcome is thinned on its own, so that a rare one keeps all its cases. That shifts only the bias.
+    rates, fitted = np.ones(2), counts
+    if len(counts) > _MOST_COMBINATIONS:
+        rates = np.minimum(_MOST_COMBINATIONS / 2 / counts.sum(axis=0), 1)
+        fitted = rng.binomial(counts, rates)
+        notes.append(f"Fitted and tested on a seeded sample of {phrases.counted(fitted.sum(), 'case')}.")
+    sizes, kept = [len(data[name].levels) for name in names], fitted.any(axis=1)
+    design = indicators(codes[:, kept], sizes)
+    bias, joined = fit_weights(design, fitted[kept])
+    bias += math.log(rates[0] / rates[1])
     weights, cases = {}, {}
     for name, column, own in zip(names, codes, np.split(joined, np.cumsum(sizes)[:-1]), strict=True):
         seen = count_codes([column], [len(own)], counts.sum(axis=1))
@@ -106,19 +111,19 @@ def fit_sigmoid(data: Table, child: str, parents: Sequence[str] | None = None, s
         weights[name] = dict(zip(data[name].levels, np.where(seen, own - average, 0).tolist(), strict=True))
         cases[name] = dict(zip(data[name].levels, seen.tolist(), strict=True))
     node = SigmoidNode(child, tuple(data[child].levels), bias, weights)
-    return SigmoidFit(node, cases, held_out_losses(design, counts, rng), tuple(notes))
+    return SigmoidFit(node, cases, held_out_surprises(design, fitted[kept], rng), tuple(notes))
 
 
 def _check(data: Dataset, child: str, parents: Sequence[str]) -> None:
     if (levels := len(data[child].levels)) != 2:
         raise ProbcoreError(
-            f"A sigmoid node has two states, and {phrases.quoted(child)} has {levels:,}. Choose another column."
+            f"A sigmoid node has two states, and {phrases.quoted(child)} has {levels:,}. Choose another."
         )
     if child in parents or not 1 <= len(parents) <= MOST_PARENTS:
         raise ProbcoreError(f"Choose from 1 to {MOST_PARENTS} parents, other than {phrases.quoted(child)}.")
     if unfit := [name for name in parents if not 1 <= len(data[name].levels) <= MOST_LEVELS]:
         raise ProbcoreError(
-            f"A parent needs from 1 to {MOST_LEVELS} levels. Leave out {phrases.names(unfit)}, or merge levels."
+            f"A parent needs 1 to {MOST_LEVELS} levels. Drop {phrases.names(unfit)}, or merge levels."
         )
 
 

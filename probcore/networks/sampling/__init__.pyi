@@ -3,6 +3,8 @@ from .comparison import compare_methods as compare_methods
 from .estimates import Estimate as Estimate
 from .methods import METHODS as METHODS
 from .methods import estimate_posteriors as estimate_posteriors
+from .recipe import factorisation as factorisation
+from .recipe import node_table as node_table
 from .rows import sample as sample
 from .rows import sample_codes as sample_codes
 from .samples import Sample as Sample

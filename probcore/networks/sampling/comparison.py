@@ -55,10 +55,10 @@ class Comparison:
             return f"With {draws} each, these pass their own checks: {phrases.listed(passed) or 'none'}."
         best, worst = min(errors, key=errors.__getitem__), max(errors, key=errors.__getitem__)
         if errors[worst] < _NO_DIFFERENCE:
-            return f"With {draws} each, the methods are within 0.1 points of every exact probability."
+            return f"With {draws} each, no method is off by even 0.1 percentage points."
         return (
-            f"With {draws} each, the closest method is {best}, at most {_points(errors[best])} from any exact "
-            f"probability. The furthest is {worst}, off by up to {_points(errors[worst])}."
+            f"With {draws} each, the closest method is {best}, never more than {_points(errors[best])} "
+            f"from exact. The furthest is {worst}, off by up to {_points(errors[worst])}."
         )
 
     @property
@@ -99,10 +99,16 @@ def compare_methods(
     free_nodes = [name for name in net.nodes if name not in question.observed]
     if not free_nodes:
         raise ProbcoreError("Every node is observed, so there is nothing to estimate. Clear some evidence.")
-    estimates, refusals = {}, {}
+    estimates: dict[str, Estimate] = {}
+    refusals: dict[str, str] = {}
+
+    def advance(done: float) -> None:
+        if progress:
+            progress((len(estimates) + len(refusals) + done) / len(METHODS))
+
     for method, words in METHODS.items():
         try:
-            estimates[words] = estimate_posteriors(net, evidence, method, draws, seed, progress)
+            estimates[words] = estimate_posteriors(net, evidence, method, draws, seed, advance)
         except ProbcoreError as refusal:
             refusals[words] = str(refusal)
     return Comparison(draws, free_nodes, estimates, refusals, exact_posteriors(net, evidence))

@@ -62,7 +62,7 @@ def estimate_posteriors(
         "rejection": lambda: _rejection(question, n, rng),
         "weighting": lambda: _weighting(question, n, rng),
         "gibbs": lambda: _gibbs(question, _coupled_nodes(question), few, rng, progress),
-        "mean_field": lambda: _mean_field(question, rng),
+        "mean_field": lambda: _mean_field(question, rng, progress),
     }
     return runs[method]()
 
@@ -146,9 +146,9 @@ def _gibbs(
     return Estimate(METHODS["gibbs"], q.net, q.evidence, tally, doubt, notes)
 
 
-def _mean_field(q: Question, rng: np.random.Generator) -> Estimate:
+def _mean_field(q: Question, rng: np.random.Generator, progress: Progress | None) -> Estimate:
     factors = q.factors(_coupled_nodes(q))
-    ascent = ascend([factor for factor in factors if factor.variables], rng)
+    ascent = ascend([factor for factor in factors if factor.variables], rng, progress)
     rounds, sizes = len(ascent.bounds), _sizes(q)
     running = dict(ascent.marginals)
     for name, state in q.observed.items():
@@ -180,7 +180,8 @@ def _from_parents(table: np.ndarray, parents: Sequence[np.ndarray], rounds: int)
         row = table
         for parent in parents:
             row = parent[index] @ row.reshape(len(parent[index]), -1)
-        rows.append(row)
+        # Rounding would otherwise double at every generation that has two parents.
+        rows.append(row / row.sum())
     return np.array(rows)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from probcore.networks.factors import Factor
 from probcore.networks.sampling.blocks import Term, make_blocks, make_terms, terms_by_block
+from probcore.results import Progress
 
 _MOST_ROUNDS = 200
 _SETTLED = 1e-6
@@ -44,14 +45,15 @@ class _Expectation:
         return float(self.given(block, beliefs) @ beliefs[block])
 
 
-def ascend(factors: Sequence[Factor], rng: np.random.Generator) -> Ascent:
+def ascend(factors: Sequence[Factor], rng: np.random.Generator, progress: Progress | None) -> Ascent:
     """Variables tied by zeros share one belief: independent beliefs would give weight to impossible cases."""
     blocks = make_blocks(factors, join_tight=False)
     terms = make_terms(factors, blocks)
     touching, expectations = terms_by_block(terms), [_Expectation(term) for term in terms]
     # Nearly even beliefs. Exactly even ones can sit on a saddle between two solutions.
     beliefs = [rng.dirichlet(np.full(len(block.states), 100.0)) for block in blocks]
-    history, bounds, change = [], [], 1.0
+    bounds: list[float] = []
+    history, change = [], 1.0
     while change > _SETTLED and len(bounds) < _MOST_ROUNDS:
         change = 0.0
         for index in range(len(blocks)):
@@ -60,6 +62,8 @@ def ascend(factors: Sequence[Factor], rng: np.random.Generator) -> Ascent:
             belief /= belief.sum()
             change = max(change, np.abs(belief - beliefs[index]).max())
             beliefs[index] = belief
+        if progress:
+            progress(len(bounds) / _MOST_ROUNDS)
         history.append(list(beliefs))
         bounds.append(sum(term.mean(beliefs) for term in expectations) + sum(map(_entropy, beliefs)))
     sizes = {name: size for f in factors for name, size in zip(f.variables, f.values.shape, strict=True)}

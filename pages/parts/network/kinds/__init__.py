@@ -1,0 +1,1 @@
+"""The sections under Other kinds."""

@@ -1,0 +1,30 @@
+"""The network's graph, the product that it stands for, and its tables."""
+
+import streamlit as st
+
+import probcore as pc
+from pages.parts import ask, pick_one, show_chart, show_exports, show_sentence, show_table
+from pages.parts.sampling.beside import detail_and_graph
+from probcore.plots.networks import Stroke, graph_figure
+from probcore.plots.style import GREEN
+
+
+def show(net: pc.BayesNet) -> None:
+    show_sentence(f"{net.summary} A row is drawn one node at a time, each from its table, parents first.")
+    terms = pc.networks.sampling.factorisation(net)
+    st.caption("The probability of a whole row is this product, in the order of drawing:")
+    st.code(
+        " × ".join(terms.values()),
+        language=None,
+        wrap_lines=True,
+        height=200 if len(terms) > 40 else "content",
+    )
+    detail, graph = detail_and_graph(net)
+    with detail:
+        name = pick_one("Table of", net.order, "sampling_table", net.order[-1])
+        table = ask(pc.networks.sampling.node_table, net, name)
+        show_table(table, percent=list(table.select_dtypes("number")))
+        show_exports(table, terms[name])
+    with graph:
+        strokes = {(parent, name): Stroke(GREEN, 3) for parent in net.parents[name]}
+        show_chart(graph_figure(net.parents, colours={name: GREEN}, strokes=strokes), key="sampling_graph")
