@@ -1,5 +1,8 @@
+from .alike import settings_as_typed as settings_as_typed
+from .alike import settings_like as settings_like
 from .column import BLANK_LEVEL as BLANK_LEVEL
 from .column import Column as Column
+from .column import Kind as Kind
 from .counting import Counts as Counts
 from .counting import count as count
 from .counting import count_codes as count_codes
@@ -10,8 +13,12 @@ from .events import matches as matches
 from .events import parse_event as parse_event
 from .examples import EXAMPLES as EXAMPLES
 from .examples import read_example as read_example
+from .inferences import Doubt as Doubt
+from .inferences import Inferences as Inferences
 from .reading import read_csv as read_csv
+from .series import encode as encode
 from .settings import Settings as Settings
+from .spelling import spell_number as spell_number
 from .table import Dataset as Dataset
 from .table import Table as Table
 from .table import as_dataset as as_dataset

@@ -1,19 +1,54 @@
 """One column, encoded once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
-Kind = Literal["label", "number", "date", "identifier", "text", "constant"]
+from probcore import phrases
+from probcore.dataset.bins import Bins, default_bins
+from probcore.dataset.settings import Kind as Kind
+from probcore.dataset.spelling import PLAIN_NUMBER, as_datetimes, is_whole, spell_number
+from probcore.errors import ProbcoreError
+
 BLANK_LEVEL = "(blank)"
-_MOST_UNBINNED = 8
 
 
 def smallest_codes(codes: np.ndarray, largest: int) -> np.ndarray:
     return codes.astype(np.min_scalar_type(largest), copy=False)
+
+
+def tally_places(places: np.ndarray, size: int, weights: np.ndarray | None) -> np.ndarray:
+    """The cases at each of `size` places, leaving out the blanks."""
+    return np.bincount(places, weights, size + 1)[:size].astype(np.int64, copy=False)
+
+
+def rank_values(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The ascending finite values, and each value's place among them; the others' place is past the end."""
+    finite = np.isfinite(values)
+    kept = values if finite.all() else values[finite]
+    if len(kept) > 1000 and is_whole(kept) and np.ptp(kept) < 4 * len(kept):
+        offsets = (kept - kept.min()).astype(np.intp)
+        occurs = np.zeros(offsets.max() + 1, bool)
+        occurs[offsets] = True
+        distinct, ranks = (
+            np.flatnonzero(occurs) + kept.min(),
+            (np.cumsum(occurs, dtype=np.uint32) - 1)[offsets],
+        )
+    else:
+        order = np.argsort(kept)
+        ascending = kept[order]
+        is_new = np.ones(len(kept), bool)
+        np.not_equal(ascending[1:], ascending[:-1], out=is_new[1:])
+        distinct, ranks = ascending[is_new], np.empty(len(kept), np.uint32)
+        ranks[order] = np.cumsum(is_new, dtype=np.uint32) - 1
+    if len(kept) == len(values):
+        return distinct, smallest_codes(ranks, len(distinct))
+    places = np.full(len(values), len(distinct), np.min_scalar_type(len(distinct)))
+    places[finite] = ranks
+    return distinct, places
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +60,9 @@ class Column:
     # Each row's place in `distinct`, unsigned; a blank is len(distinct).
     places: np.ndarray
     ordered: bool = False
+    notes: tuple[str, ...] = ()
+    # Bins that were chosen, weighted or inherited. Without them, they follow from these rows.
+    bins: Bins | None = None
 
     @property
     def is_numeric(self) -> bool:
@@ -33,8 +71,8 @@ class Column:
 
     @property
     def values(self) -> np.ndarray:
-        """float64 per row, NaN for a blank. Built on each use, so hold on to it."""
-        return np.append(self.distinct.to_numpy(float), np.nan)[self.places]
+        """float64 per row, NaN for a blank and never infinite. Built on each use, so hold on to it."""
+        return np.append(self.distinct.to_numpy(float), np.nan).take(self.places)
 
     @property
     def blank(self) -> np.ndarray:
@@ -43,51 +81,90 @@ class Column:
     @property
     def levels(self) -> pd.Index:
         """What tables show, as text: the labels, or the bins of a number or date."""
-        return self._levelled[0]
+        return self._bins.labels if self.is_numeric else self.distinct
 
-    @property
+    @cached_property
     def codes(self) -> np.ndarray:
         """Each row's place in `levels`, unsigned; a blank is len(levels)."""
-        return self._levelled[1]
+        if not self.is_numeric:
+            return self.places
+        size = len(self.levels)
+        starts = np.searchsorted(self.distinct.to_numpy(float), self.edges)
+        lengths = np.diff([0, *starts, len(self.distinct)])[:size]
+        if len(lengths) == len(self.distinct) and (lengths == 1).all():
+            return self.places
+        return np.repeat(smallest_codes(np.arange(size + 1), size), [*lengths, 1]).take(self.places)
+
+    @property
+    def edges(self) -> np.ndarray:
+        """Where each level of a number or date but the first begins."""
+        return self._bins.edges
+
+    @cached_property
+    def holds_numbers(self) -> bool:
+        """Whether `as_numbers` works: true of numbers, and of labels such as 0 and 1."""
+        if self.is_numeric or not len(self.distinct):
+            return self.kind == "number"
+        return all(part.str.fullmatch(PLAIN_NUMBER).all() for part in (self.distinct[:20], self.distinct))
+
+    def as_numbers(self) -> "Column":
+        """This column as a number column, even if it was read as labels or as a constant."""
+        if self.is_numeric:
+            return self
+        if not self.holds_numbers:
+            words = self.distinct[:1000][~self.distinct[:1000].str.fullmatch(PLAIN_NUMBER)]
+            found = f"holds labels such as {phrases.names(words[:2])}" if len(words) else "has no numbers"
+            raise ProbcoreError(f"{phrases.quoted(self.name)} {found}. Choose a column of numbers.")
+        distinct, places = rank_values(np.append(self.distinct.astype(float), np.nan))
+        return Column(self.name, "number", pd.Index(distinct), places.take(self.places), True)
+
+    def levels_of(self, values: ArrayLike) -> np.ndarray:
+        """The codes that new values would have here; len(levels) for a blank or an unknown label.
+
+        Where each number has its own level, a new number gets the nearest.
+        """
+        size = len(self.levels)
+        if self.is_numeric:
+            numbers = np.asarray(values, float)
+            return smallest_codes(np.where(np.isfinite(numbers), self._bins.of(numbers), size), size)
+        places, found = pd.factorize(pd.Series(values))
+        known = self.levels.get_indexer([spell_number(v) if isinstance(v, float) else str(v) for v in found])
+        return smallest_codes(np.append(np.where(known < 0, size, known), size)[places], size)
+
+    def tally(self, weights: np.ndarray | None = None) -> np.ndarray:
+        """The cases of each value in `distinct`."""
+        return tally_places(self.places, len(self.distinct), weights)
+
+    def weighted(self, weights: np.ndarray | None) -> "Column":
+        """This column with the bins that it would have if each row were repeated `weights` times."""
+        if weights is None or not self.is_numeric or self.bins is not None:
+            return self
+        return replace(self, bins=self._default_bins(weights))
+
+    def take(self, rows: np.ndarray) -> "Column":
+        """Some rows, with the same `distinct` values and levels."""
+        return replace(self, places=self.places[rows], bins=self._bins if self.is_numeric else None)
 
     def with_blank_level(self) -> "Column":
         """These levels as labels, and one more for the blanks if there are any."""
-        levels = self.levels.append(pd.Index([BLANK_LEVEL])) if self.blank.any() else self.levels
+        label = BLANK_LEVEL
+        while label in self.levels:
+            label = f"({label})"
+        levels = self.levels.append(pd.Index([label])) if self.blank.any() else self.levels
         return Column(self.name, "label", levels, smallest_codes(self.codes, len(levels)), self.ordered)
 
     def to_series(self) -> pd.Series:
-        if self.kind == "date":
-            return pd.Series(pd.to_datetime(self.values, unit="D"), name=self.name)
-        if self.kind == "number":
-            return pd.Series(self.values, name=self.name)
-        codes = np.where(self.blank, -1, self.places.astype(np.int64))
-        return pd.Series(pd.Categorical.from_codes(codes, self.distinct), name=self.name)
+        if self.is_numeric:
+            return pd.Series(
+                as_datetimes(self.values) if self.kind == "date" else self.values, name=self.name
+            )
+        codes = np.where(self.blank, -1, self.places.astype(np.int32))
+        labels = pd.Categorical.from_codes(codes, self.distinct, ordered=self.ordered, validate=False)
+        return pd.Series(labels, name=self.name)
 
     @cached_property
-    def _levelled(self) -> tuple[pd.Index, np.ndarray]:
-        if not self.is_numeric:
-            return self.distinct, self.places
-        distinct = self.distinct.to_numpy(float)
-        if len(distinct) <= _MOST_UNBINNED:
-            return pd.Index([f"{value:g}" for value in distinct], dtype=str), self.places
-        edges = np.unique(np.nanquantile(self.values, [0.25, 0.5, 0.75], method="higher"))
-        edges = edges[edges > distinct[0]]
-        starts = [distinct[0], *edges]
-        ends = [*(f"under {edge:g}" for edge in edges), f"{distinct[-1]:g}"]
-        levels = pd.Index([f"{start:g} to {end}" for start, end in zip(starts, ends, strict=True)])
-        bins = np.append(np.searchsorted(edges, distinct, side="right"), len(levels))
-        return levels, bins.astype(np.uint8)[self.places]
+    def _bins(self) -> Bins:
+        return self.bins or self._default_bins(None)
 
-
-def encode(name: str, series: pd.Series) -> Column:
-    is_date = pd.api.types.is_datetime64_any_dtype(series)
-    if is_date:
-        series = (series - pd.Timestamp(0)) / pd.Timedelta(days=1)
-    is_number = pd.api.types.is_numeric_dtype(series) and not pd.api.types.is_bool_dtype(series)
-    places, distinct = pd.factorize(series, sort=True)
-    places = smallest_codes(np.where(places < 0, len(distinct), places), len(distinct))
-    if is_number and len(distinct) > 1:
-        return Column(name, "date" if is_date else "number", distinct.astype(float), places, True)
-    unique = len(distinct) > max(20, 0.9 * len(series))
-    kind: Kind = "constant" if len(distinct) < 2 else "identifier" if unique else "label"
-    return Column(name, kind, pd.Index([str(label) for label in distinct], dtype=str), places)
+    def _default_bins(self, weights: np.ndarray | None) -> Bins:
+        return default_bins(self.distinct.to_numpy(float), self.tally(weights), self.kind == "date")

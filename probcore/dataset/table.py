@@ -1,28 +1,83 @@
 """A table ready to count: encoded columns, and how many cases each row stands for."""
 
 import copy
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from typing import Protocol
 
 import numpy as np
 import pandas as pd
 
 from probcore import phrases
-from probcore.dataset.column import Column, Kind, encode
-from probcore.dataset.settings import Settings
+from probcore.dataset.column import Column, Kind
+from probcore.dataset.frequencies import as_weights
+from probcore.dataset.inferences import Inferences
+from probcore.dataset.naming import distinct_names
+from probcore.dataset.series import encode
+from probcore.dataset.settings import KINDS, Settings
 from probcore.errors import ProbcoreError
+from probcore.results import Progress
+
+_NO_CHOICES, _NO_INFERENCES = Settings(), Inferences()
+_KIND_PHRASES = {
+    "label": "labels",
+    "number": "numbers",
+    "date": "dates",
+    "identifier": "identifiers, and kept out of default choices",
+    "text": "free text, and kept out of default choices",
+    "constant": "constant or empty, and kept out of default choices",
+}
+
+
+class Origin(Protocol):
+    def read(self, settings: Settings, progress: Progress | None = None) -> "Dataset": ...
 
 
 class Dataset:
     """Never changes once made. `n_rows` counts rows and `n` cases; they differ with a count column."""
 
+    name = "table"
+    # The SHA-256 of the file, or None for a table made from a frame.
+    digest: str | None = None
+    settings = _NO_CHOICES
+    inferred = _NO_INFERENCES
+    _origin: Origin | pd.DataFrame
+    # A column is encoded when it is first asked for.
+    _columns: dict[str, Column | Callable[[], Column]]
+
     def __init__(self, frame: pd.DataFrame, counts: str | None = None) -> None:
-        self.name = "table"
-        self.settings = Settings(counts=counts)
-        self.notes: list[str] = []
-        self.n_rows = len(frame)
-        self.weights: np.ndarray | None = None if counts is None else frame[counts].to_numpy(np.int64)
-        self.n = self.n_rows if self.weights is None else int(self.weights.sum())
-        self._columns = {str(name): encode(str(name), frame[name]) for name in frame if name != counts}
+        if not isinstance(frame, pd.DataFrame):
+            raise ProbcoreError(
+                f"A table must be a DataFrame, not {type(frame).__name__}. Read a file with read_csv."
+            )
+        # A shallow copy, since pandas copies on write: later edits to `frame` do not reach it.
+        self._origin = frame = frame.copy(deep=False)
+        names, notes = distinct_names([str(name) for name in frame.columns.tolist()])
+        places = {name: place for place, name in enumerate(names)}
+        if notes:
+            self.inferred = Inferences(notes=tuple(notes))
+        weights = None
+        if counts is not None:
+            require_columns([counts], names)
+            self.settings = Settings(counts=counts)
+            weights = as_weights(_encode_at(frame, places.pop(counts), counts, None))
+        self._count(len(frame), weights)
+        self._columns = {name: partial(_encode_at, frame, at, name, weights) for name, at in places.items()}
+
+    @classmethod
+    def assemble(
+        cls, columns: Sequence[Column], weights: np.ndarray | None, origin: Origin, settings: Settings
+    ) -> "Dataset":
+        """For readers: a table of columns that are encoded already."""
+        data = cls.__new__(cls)
+        data._columns = {column.name: column for column in columns}
+        data._origin, data.settings = origin, settings
+        data._count(len(columns[0].places), weights)
+        return data
+
+    def __repr__(self) -> str:
+        size = f"{phrases.counted(self.n_rows, 'row')} × {phrases.counted(len(self._columns), 'column')}"
+        return f"<Dataset {self.name}: {size}>"
 
     @property
     def columns(self) -> list[str]:
@@ -30,20 +85,40 @@ class Dataset:
         return list(self._columns)
 
     def columns_of(self, *kinds: Kind) -> list[str]:
-        return [name for name in self.columns if self[name].kind in kinds]
+        return [name for name in self._columns if self[name].kind in kinds]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._columns
 
     def __getitem__(self, name: str) -> Column:
         if name not in self._columns:
-            raise ProbcoreError(
-                f"There is no column {phrases.quoted(name)}. The table has {phrases.names(self.columns, 12)}."
-            )
-        return self._columns[name]
+            if name is not None and name == self.settings.counts:
+                raise ProbcoreError(
+                    f"{phrases.quoted(name)} is the count column: it says how many cases each row stands "
+                    "for. Choose another column, or stop using it for counts."
+                )
+            require_columns([name], self._columns)
+        column = self._columns[name]
+        if not isinstance(column, Column):
+            column = self._columns[name] = column()
+        return column
+
+    @property
+    def notes(self) -> list[str]:
+        """Everything that was inferred, as sentences."""
+        notes = list(self.inferred.notes)
+        for kind in KINDS:
+            if names := self.columns_of(kind):
+                notes.append(f"Read as {_KIND_PHRASES[kind]}: {phrases.names(names, 30)}.")
+        return notes + [note for name in self._columns for note in self[name].notes]
 
     @property
     def frame(self) -> pd.DataFrame:
         """Labels as typed, numbers as numbers, blanks as NA, and the count column if there is one."""
-        frame = pd.DataFrame({name: self[name].to_series() for name in self.columns})
-        return frame if self.weights is None else frame.assign(**{str(self.settings.counts): self.weights})
+        columns = {name: _as_series(self[name]) for name in self._columns}
+        if self.weights is not None:
+            columns[str(self.settings.counts)] = pd.Series(self.weights)
+        return pd.DataFrame(columns)
 
     def complete(self, columns: Sequence[str]) -> np.ndarray:
         """Which rows stand for at least one case and have no blank in `columns`."""
@@ -53,26 +128,32 @@ class Dataset:
         return rows
 
     def take(self, rows: np.ndarray) -> "Dataset":
-        """Some rows, by mask or position, with the same kinds, `distinct` values and levels."""
-        part = self.with_columns(
-            Column(c.name, c.kind, c.distinct, c.places[rows], c.ordered) for c in self._columns.values()
-        )
-        part.n_rows = int(rows.sum()) if rows.dtype == bool else len(rows)
-        part.weights = None if self.weights is None else self.weights[rows]
-        part.n = part.n_rows if part.weights is None else int(part.weights.sum())
+        """Some rows, by mask or position, with the same kinds, `distinct` values, levels and bins."""
+        rows = np.array(rows)
+        part = copy.copy(self)
+        part._columns = {name: partial(_take_from, self, name, rows) for name in self._columns}
+        size = int(np.count_nonzero(rows)) if rows.dtype == bool else len(rows)
+        part._count(size, None if self.weights is None else self.weights[rows])
         return part
 
     def with_columns(self, columns: Iterable[Column]) -> "Dataset":
         """A copy with these columns added, or replacing those of the same name."""
         changed = copy.copy(self)
-        changed._columns = self._columns | {column.name: column for column in columns}
+        changed._columns = self._columns | {column.name: column.weighted(self.weights) for column in columns}
         return changed
 
-    def with_settings(self, settings: Settings) -> "Dataset":
-        """The same file under other settings."""
-        changed = Dataset(self.frame, settings.counts)
-        changed.name = self.name
+    def with_settings(self, settings: Settings, progress: Progress | None = None) -> "Dataset":
+        """The same file or frame, whole, under other settings. Only what they change is read again."""
+        from probcore.dataset.reading import frame_reader  # the readers build on this module
+
+        origin = frame_reader(self._origin) if isinstance(self._origin, pd.DataFrame) else self._origin
+        changed = origin.read(settings, progress)
+        changed.name, changed.digest = self.name, self.digest
         return changed
+
+    def _count(self, n_rows: int, weights: np.ndarray | None) -> None:
+        self.n_rows, self.weights = n_rows, weights
+        self.n = n_rows if weights is None else int(weights.sum())
 
 
 Table = Dataset | pd.DataFrame
@@ -80,3 +161,28 @@ Table = Dataset | pd.DataFrame
 
 def as_dataset(data: Table) -> Dataset:
     return data if isinstance(data, Dataset) else Dataset(data)
+
+
+def require_columns(wanted: Iterable[str], present: Sequence[str] | Mapping[str, object]) -> None:
+    if missing := [name for name in wanted if name not in present]:
+        raise ProbcoreError(
+            f"There is no column {phrases.names(missing, last='or')}. The table has {phrases.names(present, 12)}."
+        )
+
+
+def _encode_at(frame: pd.DataFrame, place: int, name: str, weights: np.ndarray | None) -> Column:
+    series = frame[frame.columns[place]] if frame.columns.is_unique else frame.iloc[:, place]
+    return encode(name, series, weights)
+
+
+def _take_from(data: Dataset, name: str, rows: np.ndarray) -> Column:
+    return data[name].take(rows)
+
+
+def _as_series(column: Column) -> pd.Series:
+    """A constant such as 45 is still a number, where that spells it the same."""
+    if column.kind == "constant" and column.holds_numbers:
+        numbers = column.as_numbers()
+        if numbers.levels.equals(column.levels):
+            return numbers.to_series()
+    return column.to_series()

@@ -1,0 +1,85 @@
+"""Telling a file's format from its first bytes, whatever its name."""
+
+import io
+import zipfile
+from dataclasses import replace
+from typing import Any
+
+from probcore import phrases
+from probcore.dataset.files.archives import gunzip, refusing_damage, unzip
+from probcore.dataset.files.decoding import ENCODING_NAMES, decode, not_a_table
+from probcore.dataset.files.delimited import read_delimited
+from probcore.dataset.files.limits import check_cell
+from probcore.dataset.files.sheet import Sheet, longest
+from probcore.dataset.settings import Settings
+from probcore.results import Progress
+
+_GZIP, _ZIP, _PARQUET, _OLD_EXCEL = (
+    b"\x1f\x8b",
+    (b"PK\x03\x04", b"PK\x05\x06"),
+    b"PAR1\x15",
+    b"\xd0\xcf\x11\xe0",
+)
+
+
+def read_sheet(raw: bytes, settings: Settings, progress: Progress) -> Sheet:
+    sheet = _read_any(raw, settings, progress, may_unpack=True)
+    for name, cells in sheet.columns.items():
+        check_cell(longest(cells), f"in {phrases.quoted(name)}")
+    return sheet
+
+
+def _read_any(raw: bytes, settings: Settings, progress: Progress, may_unpack: bool) -> Sheet:
+    if raw.startswith(_PARQUET):
+        from probcore.dataset.files.parquet import read_parquet
+
+        return read_parquet(raw, progress)
+    if raw.startswith(_OLD_EXCEL) or (raw.startswith(_ZIP) and _is_workbook(raw)):
+        return _read_workbook(raw, settings, progress)
+    if raw.startswith((_GZIP, *_ZIP)):
+        if not may_unpack:
+            raise not_a_table("an archive inside an archive")
+        return _read_archive(raw, settings, progress)
+    text, encoding = decode(raw, settings.encoding)
+    note = f"The text is read as {ENCODING_NAMES.get(encoding, encoding)}."
+    return _noted(read_delimited(text, settings, progress), note, encoding=encoding)
+
+
+def _is_workbook(raw: bytes) -> bool:
+    with refusing_damage("zip file or workbook"):
+        return "xl/workbook.xml" in zipfile.ZipFile(io.BytesIO(raw)).namelist()
+
+
+def _read_workbook(raw: bytes, settings: Settings, progress: Progress) -> Sheet:
+    from probcore.dataset.files.workbooks import check_workbook, sheet_as_csv
+
+    if raw.startswith(_ZIP):
+        with refusing_damage("workbook"):
+            check_workbook(zipfile.ZipFile(io.BytesIO(raw)))
+    text, name, names = sheet_as_csv(raw, settings.sheet)
+    sheet = read_delimited(text, replace(settings, separator=","), progress)
+    sheet.inferred = replace(sheet.inferred, separator=None, notes=sheet.inferred.notes[1:])
+    return _noted(sheet, _choice_note("sheet", name, names), sheet=name, sheets=tuple(names))
+
+
+def _read_archive(raw: bytes, settings: Settings, progress: Progress) -> Sheet:
+    if raw.startswith(_GZIP):
+        return _noted(_read_any(gunzip(raw), settings, progress, False), "The file is packed with gzip.")
+    with refusing_damage("zip file"):
+        inner, name, names = unzip(zipfile.ZipFile(io.BytesIO(raw)), settings.sheet)
+    if len(names) == 1:
+        return _noted(_read_any(inner, settings, progress, False), _choice_note("zipped file", name, names))
+    sheet = _read_any(inner, replace(settings, sheet=None), progress, False)
+    return _noted(sheet, _choice_note("zipped file", name, names), sheet=name, sheets=tuple(names))
+
+
+def _choice_note(what: str, name: str, names: list[str]) -> str:
+    others = [other for other in names if other != name]
+    return f"The table is the {what} {phrases.quoted(name)}" + (
+        f", not {phrases.names(others, last='or')}." if others else "."
+    )
+
+
+def _noted(sheet: Sheet, note: str, **facts: Any) -> Sheet:
+    sheet.inferred = replace(sheet.inferred, notes=(note, *sheet.inferred.notes), **facts)
+    return sheet

@@ -1,0 +1,107 @@
+"""Deciding what a column is: amounts, codes, labels, identifiers, free text or a constant."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from probcore import phrases
+from probcore.dataset.column import Column, Kind, smallest_codes
+from probcore.dataset.naming import hints
+from probcore.dataset.ordering import natural_order
+from probcore.dataset.spelling import is_whole, spell_date, spell_numbers
+
+_MOST_SORTED = 20_000
+_FEW = 20
+_MANY = 50
+_SERIAL = r"[A-Za-z]{0,8}[-_]?[0-9]{4,}|[0-9a-fA-F-]{16,}"
+
+
+def number_column(
+    name: str, distinct: np.ndarray, places: np.ndarray, weights: np.ndarray | None, kind: Kind | None = None
+) -> Column:
+    """A column of numbers, unless they are clearly codes. `kind` overrules."""
+    column = Column(name, "number", pd.Index(distinct, copy=False), places, True)
+    reason = "" if kind or len(distinct) < 2 else _why_codes(name, distinct)
+    if kind == "number" or not (kind or reason or len(distinct) < 2):
+        return column.weighted(weights)
+    labelled = Column(name, "label", spell_numbers(distinct), places)
+    labelled = replace(labelled, kind=kind or label_kind(labelled, weights))
+    if reason and labelled.kind == "label":
+        return replace(labelled, notes=(f"{phrases.quoted(name)} is read as labels, not amounts: {reason}.",))
+    return labelled
+
+
+def date_column(
+    name: str, days: np.ndarray, places: np.ndarray, weights: np.ndarray | None, kind: Kind | None = None
+) -> Column:
+    if len(days) < 2 and kind != "date":
+        return Column(name, "constant", pd.Index([spell_date(day) for day in days], dtype=str), places)
+    return Column(name, "date", pd.Index(days, copy=False), places, True).weighted(weights)
+
+
+def label_column(
+    name: str, labels: pd.Index, places: np.ndarray, weights: np.ndarray | None, kind: Kind | None = None
+) -> Column:
+    """A column of distinct `labels`, put in their natural order. `kind` overrules."""
+    column = Column(name, "label", labels, places)
+    kind = kind or label_kind(column, weights)
+    if len(labels) <= _MOST_SORTED:
+        positions, ordered = natural_order(labels.tolist())
+        order = np.array(positions, np.intp)
+    elif kind == "label":
+        order, ordered = labels.argsort(), False
+    else:
+        return replace(column, kind=kind)
+    moved = np.full(len(labels) + 1, len(labels))
+    moved[order] = np.arange(len(labels))
+    places = smallest_codes(moved, len(labels)).take(places)
+    return Column(name, kind, labels.take(order), places, ordered and kind == "label")
+
+
+def label_kind(column: Column, weights: np.ndarray | None) -> Kind:
+    labels = column.distinct
+    if len(labels) < 2:
+        return "constant"
+    if len(labels) < 5:
+        return "label"
+    hint = hints(column.name)
+    if len(labels) <= _FEW and not hint.code and max(map(len, labels.tolist())) < 30:
+        return "label"
+    filled = ~column.blank
+    cases = int(np.count_nonzero(filled) if weights is None else weights[filled].sum())
+    sample = labels[:: len(labels) // 500 + 1]
+    words = np.mean(sample.str.count(" ")) + 1
+    # Chinese and Japanese put no spaces between words.
+    is_prose = words >= 5 or np.mean(sample.str.count("[\u3040-\u9fff]")) >= 12
+    if is_prose and (len(labels) > 0.5 * cases or (len(labels) > 4 * _MANY)):
+        return "text"
+    if len(labels) > (0 if hint.key else _FEW) and len(labels) > 0.9 * cases:
+        return (
+            "text"
+            if words >= 3 and np.mean(sample.str.istitle()) < 0.2 and _is_lower(sample)
+            else "identifier"
+        )
+    if hint.subject and len(labels) >= 10 and (len(labels) > _MANY or sample.str.contains("[0-9]").all()):
+        return "identifier"
+    if hint.key and len(labels) > _MANY:
+        return "identifier"
+    is_serial = len(labels) > max(2 * _MANY, cases / 50) and not hint.code and _are_serials(sample)
+    return "identifier" if is_serial else "label"
+
+
+def _is_lower(sample: pd.Index) -> bool:
+    """Whether most go on in small letters, as sentences do and names do not."""
+    return bool(np.mean(sample.str.contains(" [a-z]+ [a-z]")) > 0.5)
+
+
+def _are_serials(sample: pd.Index) -> bool:
+    return bool(sample.str.fullmatch(_SERIAL).all()) and sample.str.len().nunique() == 1
+
+
+def _why_codes(name: str, distinct: np.ndarray) -> str:
+    if len(distinct) == 2 and distinct.tolist() in ([0, 1], [1, 2]):
+        return f"it holds only {phrases.listed(spell_numbers(distinct))}"
+    if hints(name).code and distinct[0] >= -1 and is_whole(distinct):
+        return "it holds whole numbers under a name that codes have"
+    return ""

@@ -1,0 +1,84 @@
+"""A column as the file has it: text."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as arrow
+
+from probcore import phrases
+from probcore.dataset.column import smallest_codes, tally_places
+
+_MOST_QUOTED = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """Row i holds texts[places[i]]. Deciding on `texts` is what makes reading fast.
+
+    Texts may repeat. Where nearly all rows differ, there is a text per row and `places` is None.
+    """
+
+    texts: pa.Array | pa.ChunkedArray
+    places: np.ndarray | None = None
+
+    def __len__(self) -> int:
+        return len(self.texts if self.places is None else self.places)
+
+    def per_row(self, per_text: np.ndarray) -> np.ndarray:
+        return per_text if self.places is None else per_text.take(self.places)
+
+    def tally(self, weights: np.ndarray | None) -> np.ndarray:
+        """The cases of each text."""
+        if self.places is None:
+            return np.broadcast_to(np.int64(1), len(self)) if weights is None else weights
+        return tally_places(self.places, len(self.texts), weights)
+
+    def at(self, rows: np.ndarray) -> pa.Array:
+        """The texts of a few rows, without the spaces around them."""
+        return trimmed(whole(self.texts.take(rows if self.places is None else self.places[rows])))
+
+    def keep(self, rows: np.ndarray) -> "Cells":
+        """The rows of a mask, and only their texts."""
+        if self.places is None:
+            return Cells(self.texts.filter(rows))
+        places = self.places[rows]
+        used = np.zeros(len(self.texts), bool)
+        used[places] = True
+        if used.all():
+            return Cells(self.texts, places)
+        return Cells(self.texts.filter(used), smallest_codes(np.cumsum(used) - used, len(used)).take(places))
+
+
+def whole(texts: pa.Array | pa.ChunkedArray) -> pa.Array:
+    return texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts
+
+
+def trimmed(texts: pa.Array) -> pa.Array:
+    return arrow.utf8_trim(texts, " \t\r\n\0\xa0\u200b\u3000\ufeff")
+
+
+def mask(flags: pa.Array) -> np.ndarray:
+    return (flags.fill_null(False) if flags.null_count else flags).to_numpy(zero_copy_only=False)
+
+
+def matching(texts: pa.Array, pattern: str) -> np.ndarray:
+    return mask(arrow.match_substring_regex(texts, f"^(?:{pattern})$"))
+
+
+def among(texts: pa.Array, options: list[str]) -> np.ndarray:
+    return mask(arrow.is_in(texts, pa.array(options, texts.type)))
+
+
+def spread(texts: pa.Array, most: int = 200) -> pa.Array:
+    """Texts from all along the column, for a quick first look."""
+    return texts if len(texts) <= most else texts.take(np.linspace(0, len(texts) - 1, most).astype(int))
+
+
+def excerpt(text: str) -> str:
+    line = " ".join(text.split())
+    return phrases.quoted(line if len(line) <= _MOST_QUOTED else line[:_MOST_QUOTED] + "…")
+
+
+def examples(texts: pa.Array) -> str:
+    return phrases.listed(map(excerpt, arrow.unique(texts[:1000]).to_pylist()), 4)

@@ -1,0 +1,289 @@
+"""From a column's text to a Column, with a sentence for everything that was inferred."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as arrow
+
+from probcore import phrases
+from probcore.dataset.column import Column, Kind, rank_values, smallest_codes
+from probcore.dataset.inferences import Doubt
+from probcore.dataset.kinds import date_column, label_column, label_kind, number_column
+from probcore.dataset.naming import hints
+from probcore.dataset.series import infinity_note
+from probcore.dataset.settings import DATE_ORDERS, Settings
+from probcore.dataset.spelling import PLAIN_NUMBER, is_whole, spell_number
+from probcore.dataset.values.blanks import NO_VALUE_WORDS, find_markers, find_sentinels
+from probcore.dataset.values.cells import Cells, among, examples, excerpt, mask, matching, trimmed, whole
+from probcore.dataset.values.conventions import Conventions
+from probcore.dataset.values.dates import Dates, could_be_dates, dates_from_numbers, parse_dates
+from probcore.dataset.values.labels import composed, merge_spellings
+from probcore.dataset.values.numbers import MARK_NAMES, Numbers, could_be_numbers, parse_numbers
+from probcore.errors import ProbcoreError
+
+_FEW_VALUES = 12
+
+
+@dataclass(frozen=True)
+class ColumnChoices:
+    """The part of the settings that one column's reading depends on."""
+
+    kind: Kind | None = None
+    blanks: Sequence[str] | None = None
+    extra_blanks: Sequence[str] = ()
+    decimal: str | None = None
+    date_order: str | None = None
+    keep_spellings: bool = False
+    counts: str | None = None
+
+    @classmethod
+    def of(cls, name: str, settings: Settings) -> "ColumnChoices":
+        if name == settings.counts:
+            return cls("number", (), decimal=settings.decimal)
+        return cls(
+            settings.kinds.get(name),
+            settings.blanks.get(name),
+            settings.extra_blanks,
+            settings.decimal,
+            settings.date_orders.get(name),
+            settings.keep_spellings.get(name, False),
+            settings.counts,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Interpreted:
+    column: Column
+    choices: ColumnChoices
+    blanks: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+    date_order: str | None = None
+
+
+def interpret(
+    name: str, cells: Cells, choices: ColumnChoices, usual: Conventions, weights: np.ndarray | None
+) -> Interpreted:
+    reader = _ColumnReader(name, cells, choices, usual, weights)
+    column = reader.read()
+    column = replace(column, notes=(*column.notes, *reader.notes))
+    return Interpreted(
+        column,
+        choices,
+        tuple(reader.markers),
+        tuple(reader.warnings),
+        tuple(reader.doubts),
+        reader.date_order,
+    )
+
+
+class _ColumnReader:
+    def __init__(
+        self, name: str, cells: Cells, choices: ColumnChoices, usual: Conventions, weights: np.ndarray | None
+    ) -> None:
+        self.name, self.cells, self.choices, self.usual, self.weights = name, cells, choices, usual, weights
+        self.notes: list[str] = []
+        self.warnings: list[str] = []
+        self.doubts: list[Doubt] = []
+        self.date_order: str | None = None
+        texts = trimmed(whole(cells.texts))
+        self.markers, self.filled = self._find_blanks(texts)
+        # From here on, only the texts that are not blank.
+        self.texts = texts if self.filled.all() else texts.filter(self.filled)
+
+    @cached_property
+    def cases(self) -> np.ndarray:
+        cases = self.cells.tally(self.weights)
+        return cases if self.filled.all() else cases[self.filled]
+
+    def read(self) -> Column:
+        kind, column = self.choices.kind, None
+        if len(self.texts) and kind in (None, "date") and (kind or could_be_dates(self.texts)):
+            column = self._as_dates(parse_dates(self.texts, self.choices.date_order, self.usual.date_order))
+        if len(self.texts) and not column and kind in (None, "number", "date"):
+            column = self._as_numbers() if kind or could_be_numbers(self.texts) else None
+        if not column and kind in ("number", "date"):
+            if len(self.texts):
+                raise ProbcoreError(
+                    f"{phrases.quoted(self.name)} cannot be read as {kind}s: it holds {examples(self.texts)}."
+                )
+            return Column(self.name, kind, pd.Index([], dtype=float), self._places(np.empty(0), 0), True)
+        return column or self._as_labels()
+
+    def _remark(self, *remarks: str) -> None:
+        self.notes += [f"In {phrases.quoted(self.name)}, {remark}." for remark in remarks]
+
+    def _places(self, of_texts: np.ndarray, size: int) -> np.ndarray:
+        """Each row's place, from the places of the texts that are not blank."""
+        if self.filled.all():
+            return self.cells.per_row(smallest_codes(of_texts, size))
+        places = np.full(len(self.filled), size, np.min_scalar_type(size))
+        places[self.filled] = of_texts
+        return self.cells.per_row(places)
+
+    def _find_blanks(self, texts: pa.Array) -> tuple[list[str], np.ndarray]:
+        extra = list(self.choices.extra_blanks)
+        if self.choices.blanks is None:
+            markers, kept = find_markers(texts, extra)
+            self._remark(*(f"{excerpt(marker)} is kept as a label, {why}" for marker, why in kept.items()))
+        else:
+            chosen = pa.array([*self.choices.blanks, *extra], texts.type)
+            markers = chosen.filter(arrow.is_in(chosen, texts)).unique().to_pylist()
+        if markers:
+            verb = "is" if len(markers) == 1 else "are"
+            self._remark(f"{phrases.listed(map(excerpt, markers))} {verb} read as blank")
+        return markers, ~among(texts, ["", *markers]) if markers else mask(arrow.not_equal(texts, ""))
+
+    def _as_dates(self, dates: Dates) -> Column | None:
+        are_months = len(self.texts) <= _FEW_VALUES and matching(self.texts, "[0-9]{4}-[0-9]{2}").all()
+        if (are_months and not self.choices.kind) or not self._accept_strays(dates.values, "date"):
+            return None
+        self._remark(*dates.remarks)
+        self.date_order = dates.order
+        if dates.ambiguous and not self.usual.shows_date_order:
+            example, order = dates.ambiguous
+            other = next(option for option in DATE_ORDERS if option != order)
+            self._remark(f"the dates are ambiguous: {excerpt(example)} could be day first or month first")
+            question = f"Dates such as {excerpt(example)} in {phrases.quoted(self.name)} are ambiguous, and are read {order}. Are they {other}?"
+            self.doubts.append(Doubt(question, "date_orders", other, self.name))
+        days, places = rank_values(dates.values)
+        return date_column(self.name, days, self._places(places, len(days)), self.weights, self.choices.kind)
+
+    def _as_numbers(self) -> Column | None:
+        kind = self.choices.kind
+        numbers = parse_numbers(self.texts, self.choices.decimal, self.usual.decimal, self.usual.separator)
+        if kind == "date" or (not kind and hints(self.name).date):
+            dates = dates_from_numbers(numbers.values)
+            if dates or kind:
+                return dates and self._as_dates(dates)
+        if (not kind and self._are_codes(numbers)) or not self._accept_strays(numbers.values, "number"):
+            return None
+        self._remark(*numbers.remarks)
+        if numbers.ambiguous:
+            self._doubt_decimal(*numbers.ambiguous)
+        if (infinite := np.isinf(numbers.values)).any():
+            self.notes.append(infinity_note(self.name, int(self.cases[infinite].sum())))
+        distinct, places = rank_values(self._without_sentinels(numbers.values))
+        places = self._places(places, len(distinct))
+        if not kind and self._counts_rows(distinct, places):
+            self._remark("the numbers only count the rows")
+            kind = "identifier"
+        return number_column(self.name, distinct, places, self.weights, kind)
+
+    def _are_codes(self, numbers: Numbers) -> bool:
+        """Whether reading them as numbers would lose something: a leading zero, a last digit, a letter."""
+        values = numbers.values
+        if (np.floor(values[:50]) < values[:50]).mean() > 0.5:
+            return False
+        if (lossy := matching(self.texts, r"0[0-9]+|[-+]?[0-9]{16,}")).any():
+            example = excerpt(self.texts[int(lossy.argmax())].as_py())
+            self._remark(f"values such as {example} are codes, so they stay as typed")
+            return True
+        if not hints(self.name).code:
+            return False
+        words = self.texts.filter(np.isnan(values))
+        are_spaced = not numbers.is_plain and matching(self.texts, r"\+?[0-9]+( [0-9]+)+").any()
+        return bool(are_spaced or not matching(words, NO_VALUE_WORDS).all())
+
+    def _accept_strays(self, values: np.ndarray, noun: str) -> bool:
+        """Whether the texts that have no value are few enough to count as blanks; if so, say so."""
+        stray = np.isnan(values)
+        if not stray.any() or stray.all():
+            return not stray.all()
+        words, cases = self.texts.filter(stray), self.cases[stray]
+        if not self.choices.kind and not _are_few(
+            words, cases, values[~stray], int(self.cases[~stray].sum())
+        ):
+            return False
+        count = int(cases.sum())
+        what = f"is not a {noun} and counts" if count == 1 else f"are not {noun}s and count"
+        self._remark(f"{phrases.counted(count, 'value')} {what} as blank: {examples(words)}")
+        self.warnings.append(self.notes[-1])
+        return True
+
+    def _doubt_decimal(self, example: str, mark: str) -> None:
+        other = "," if mark == "." else "."
+        self._remark(
+            f"{excerpt(example)} is ambiguous, and is read with a {MARK_NAMES[mark]} as the decimal mark"
+        )
+        question = (
+            f"Numbers such as {excerpt(example)} in {phrases.quoted(self.name)} are ambiguous, and are read with a "
+            f"decimal {MARK_NAMES[mark]}. Does this file have decimal {MARK_NAMES[other]}s?"
+        )
+        self.doubts.append(Doubt(question, "decimal", other))
+
+    def _without_sentinels(self, values: np.ndarray) -> np.ndarray:
+        # A marker -999 also stands for -999.0.
+        chosen = [
+            m for m in (*(self.choices.blanks or ()), *self.choices.extra_blanks) if m not in self.markers
+        ]
+        for marker in chosen:
+            if re.fullmatch(PLAIN_NUMBER, marker) and (values == float(marker)).any():
+                self._remark(f"{marker} is read as blank")
+                self.markers.append(marker)
+        unwanted = [float(marker) for marker in self.markers if re.fullmatch(PLAIN_NUMBER, marker)]
+        if self.choices.blanks is None and not hints(self.name).key:
+            plain, doubtful = find_sentinels(self.name, values, lambda: self.cases)
+            for value in map(spell_number, plain):
+                self._remark(f"{value} lies far from the other values, and is read as blank")
+                self.markers.append(value)
+            for value in map(spell_number, doubtful):
+                self._remark(f"{value} is kept as a number, though it may stand for a missing value")
+                question = f"In {phrases.quoted(self.name)}, does {value} stand for a missing value?"
+                self.doubts.append(Doubt(question, "blanks", (*self.markers, value), self.name))
+            unwanted += plain
+        return np.where(np.isin(values, unwanted), np.nan, values) if unwanted else values
+
+    def _counts_rows(self, distinct: np.ndarray, places: np.ndarray) -> bool:
+        if self.name != self.usual.first_column or hints(self.name).time or self.weights is not None:
+            return False
+        if len(distinct) != len(places) or len(places) <= 20 or distinct[0] not in (0, 1):
+            return False
+        return (
+            is_whole(distinct)
+            and distinct[-1] - distinct[0] == len(places) - 1
+            and bool((places[1:] > places[:-1]).all())
+        )
+
+    def _as_labels(self) -> Column:
+        texts = composed(self.texts)
+        if self.choices.kind and not self.choices.keep_spellings and matching(texts, r"-?[0-9]+(\.0)?").all():
+            texts = arrow.replace_substring(
+                texts, ".0", ""
+            )  # as whole numbers are spelt when inferred to be codes
+        encoded = texts.dictionary_encode()
+        labels, of_texts = encoded.dictionary, encoded.indices.to_numpy()
+        column = Column(self.name, "label", pd.Index(labels, dtype=str), self._places(of_texts, len(labels)))
+        kind = self.choices.kind or label_kind(column, self.weights)
+        if kind == "label" and not self.choices.keep_spellings:
+            targets, remarks = merge_spellings(labels, np.bincount(of_texts, self.cases, len(labels)))
+            self._remark(*remarks)
+            kept, moved = np.unique(targets, return_inverse=True)
+            if len(kept) < len(labels):
+                places = self._places(moved[of_texts], len(kept))
+                return label_column(self.name, column.distinct[kept], places, self.weights, self.choices.kind)
+        return label_column(self.name, column.distinct, column.places, self.weights, kind)
+
+
+def _are_few(words: pa.Array, cases: np.ndarray, values: np.ndarray, value_cases: int) -> bool:
+    """Whether `words` are strays among `values`, rather than levels beside them as "3+" is beside 1 and 2."""
+    telling = ~matching(words, NO_VALUE_WORDS)
+    words, strays = words.filter(telling), int(cases[telling].sum())
+    share = strays / max(strays + value_cases, 1)
+    kinds_of_value = len(np.unique(values[:5000]))
+    has_digits = mask(arrow.match_substring_regex(words, "[0-9]")).any()
+    if not strays:
+        return kinds_of_value > 1
+    if kinds_of_value > _FEW_VALUES:
+        return share <= 0.1 or (share <= 0.5 and not has_digits and len(arrow.unique(words)) <= 3)
+    is_scale = is_whole(values) and value_cases >= 2 * kinds_of_value
+    if is_scale and (
+        matching(words, r"(?i)none|[<>≤≥].*|.*[0-9] ?(\+|(or |and )?(more|over)|-[0-9]+)").any()
+    ):
+        return False
+    return share <= 0.05 or (strays <= 2 and share <= 0.25 and kinds_of_value >= 4)
