@@ -1,0 +1,14 @@
+from .curve_checks import Coverage as Coverage
+from .curve_checks import Draws as Draws
+from .curves import Curve as Curve
+from .embedding import ColouredMap as ColouredMap
+from .embedding import NeighbourMap as NeighbourMap
+from .embedding import neighbour_map as neighbour_map
+from .kde import KernelDensity as KernelDensity
+from .kde import kernel_density as kernel_density
+from .mixture import GaussianMixture as GaussianMixture
+from .mixture import MixtureStep as MixtureStep
+from .modes import MeanShift as MeanShift
+from .modes import mean_shift as mean_shift
+from .suggestions import Suggestions as Suggestions
+from .suggestions import suggest_columns as suggest_columns

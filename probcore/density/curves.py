@@ -1,0 +1,205 @@
+"""How Y moves with X: a Gaussian process in the table's own units, with its bands and their check."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from probcore import phrases
+from probcore.dataset import Table, as_dataset
+from probcore.density.curve_checks import Coverage, Draws
+from probcore.density.pairs import Pairs, read_pairs
+from probcore.errors import ProbcoreError
+from probcore.intervals import Z95
+from probcore.results import Progress, labelled_frame, repeatable
+from probcore.sequences.arguments import require_choice, require_whole, seeded
+
+if TYPE_CHECKING:
+    from probcore.density.process import Posterior, Shape
+
+KERNELS = ("auto", "smooth", "rough", "seasonal", "straight", "flat")
+_LEAST_TO_CHECK = 25
+_MOST_HELD_OUT = 500
+_MOST_PREDICTED = 2_000
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """`band` has the `curve`, its doubt (`curve low`, `curve high`) and 95% of rows (`low`, `high`)."""
+
+    pairs: Pairs
+    shape: "Shape"
+    grid: np.ndarray
+    band: pd.DataFrame
+    # Times standard normal draws, these give curves on the grid: before the data, and around the curve after.
+    prior_root: np.ndarray
+    posterior_root: np.ndarray
+    held_out: Coverage | None
+
+    @classmethod
+    @repeatable
+    def fit(
+        cls,
+        data: Table,
+        x: str,
+        y: str,
+        kernel: str = "auto",
+        seed: int = 0,
+        progress: Progress | None = None,
+    ) -> "Curve":
+        """X is a number or a date. Y is a number, or a label with two levels, for the share of the second."""
+        require_choice(kernel, "kernel", KERNELS)
+        rng = seeded(seed)
+        pairs = read_pairs(as_dataset(data), x, y, rng)
+        # Loaded late, since scikit-learn is slow to import and a refusal need not wait for it.
+        from probcore.density import kernels, process
+
+        training, held, cases = pairs.split(
+            min(pairs.n // 5, _MOST_HELD_OUT) * (pairs.n >= _LEAST_TO_CHECK), rng
+        )
+        shape = process.learn_shape(kernel, *training, cases, progress or (lambda done: None))
+        coverage = None
+        if pairs.level is None:
+            shape = process.fit_noise(shape, *training)
+            coverage = _check(process.Posterior(shape, *training), pairs, *held) if len(held[0]) else None
+        cycles = 2 / shape.period if shape.period else 0
+        grid = np.linspace(-1, 1, int(np.clip(16 * cycles, 200, 900)))
+        mean, covariance = process.Posterior(shape, *pairs.scaled).predict(grid)
+        prior = kernels.covariance(shape.kernel, grid, grid)
+        band = _band(shape, pairs, grid, mean, covariance)
+        return cls(pairs, shape, grid, band, _root(prior), _root(covariance), coverage)
+
+    @property
+    def kernel(self) -> str:
+        return self.shape.name
+
+    @property
+    def period(self) -> float | None:
+        """The length of the season, in the units of X; days for dates."""
+        if self.shape.period is None:
+            return None
+        return float(np.diff(self.pairs.x_from(np.array([0, self.shape.period])))[0])
+
+    def predict(self, x: Any) -> pd.DataFrame:
+        """The curve and its bands at these numbers or dates. Beyond the data they are unchecked."""
+        from probcore.density.process import Posterior
+
+        places = self.pairs.x_to(x)
+        require_whole(len(places), "The number of values", 1, _MOST_PREDICTED)
+        mean, covariance = Posterior(self.shape, *self.pairs.scaled).predict(places)
+        return self._with_x(places, _band(self.shape, self.pairs, places, mean, covariance))
+
+    @repeatable
+    def coverage(self) -> Coverage:
+        """How often the bands held rows that played no part in choosing or fitting them."""
+        if self.pairs.level is not None:
+            raise ProbcoreError("A share has no band for single rows, so there is no coverage to check.")
+        if self.held_out is None:
+            raise ProbcoreError(
+                f"Too few rows to hold some out: {self.pairs.n}, where {_LEAST_TO_CHECK} are needed."
+            )
+        return self.held_out
+
+    @repeatable
+    def draws(self, count: int = 5, prior: bool = False, seed: int = 0) -> Draws:
+        """Curves that the kernel allows before seeing the rows (`prior`), or that fit them."""
+        require_whole(count, "The number of draws", 1, 100)
+        root = self.prior_root if prior else self.posterior_root
+        centre = self.pairs.centre if prior else self.band["curve"].to_numpy()
+        curves = centre + self.pairs.scale * seeded(seed).standard_normal((count, root.shape[1])) @ root.T
+        curves = curves if self.pairs.level is None else curves.clip(0, 1)
+        return Draws(self.pairs, self.grid, curves, prior)
+
+    @property
+    def summary(self) -> str:
+        pairs, x = self.pairs, phrases.quoted(self.pairs.x_name)
+        y = phrases.quoted(pairs.y_name)
+        y = y if pairs.level is None else f"the share of rows with {y} = {phrases.quoted(pairs.level)}"
+        first, last = np.quantile(pairs.scaled[0], [0.01, 0.99], weights=pairs.weights, method="inverted_cdf")
+        inside = np.flatnonzero((self.grid >= first - 0.01) & (self.grid <= last + 0.01))
+        trend = self._trend()[inside]
+        # A change counts when it exceeds what is unknown about the curve at its two ends.
+        doubt = ((self.band["curve high"] - self.band["curve low"]) / 2).to_numpy()[inside]
+        turns = _turning_points(trend, doubt)
+        stops = [f"{pairs.say_y(trend[at])} at {pairs.say_x(self.grid[inside[at]])}" for at in turns]
+        season = f" A season repeats every {pairs.say_span(self.period)}." if self.period else ""
+        if not turns:
+            finding = (
+                f"No clear trend in {y} over {x}" if season else f"No clear sign that {y} moves with {x}"
+            )
+            return f"{finding}: it averages {pairs.say_y(pairs.centre)}.{season}"
+        if len(turns) > 4:
+            low, high = pairs.say_y(trend.min()), pairs.say_y(trend.max())
+            return f"Along {x}, {y} goes up and down between about {low} and {high}.{season}"
+        moves = ["rises" if trend[b] > trend[a] else "falls" for a, b in pairwise(turns)]
+        later = "".join(f", then {move} to {stop}" for move, stop in zip(moves[1:], stops[2:], strict=True))
+        return f"Along {x}, {y} {moves[0]} from about {stops[0]} to {stops[1]}{later}.{season}"
+
+    @property
+    def notes(self) -> list[str]:
+        notes = [*self.pairs.notes]
+        if self.held_out is not None:
+            notes.append(self.held_out.summary)
+        elif self.pairs.level is None:
+            notes.append("There are too few rows to check the band on some held out.")
+        return [*notes, "The curve shows what goes together, not what causes what."]
+
+    def to_frame(self) -> pd.DataFrame:
+        return self._with_x(self.grid, self.band)
+
+    def _with_x(self, places: np.ndarray, band: pd.DataFrame) -> pd.DataFrame:
+        return labelled_frame({self.pairs.x_name: self.pairs.x_shown(places)}, dict(band.items()))
+
+    def _trend(self) -> np.ndarray:
+        """The curve, averaged over a season if it has one."""
+        steps = round((self.shape.period or 0) / (self.grid[1] - self.grid[0]))
+        return self.band["curve"].rolling(max(steps, 1), center=True).mean().bfill().ffill().to_numpy()
+
+
+def _band(
+    shape: "Shape", pairs: Pairs, x: np.ndarray, mean: np.ndarray, covariance: np.ndarray
+) -> pd.DataFrame:
+    variance = covariance.diagonal().clip(0)
+    doubt = Z95 * np.sqrt(variance)
+    columns = {"curve": mean, "curve low": mean - doubt, "curve high": mean + doubt}
+    if pairs.level is None:
+        low, high = mean + np.outer(shape.reach[-1], np.sqrt(variance + shape.noise_at(x)))
+        columns |= {"low": low, "high": high}
+    return (pairs.centre + pairs.scale * pd.DataFrame(columns)).clip(*pairs.limits)
+
+
+def _check(posterior: "Posterior", pairs: Pairs, x: np.ndarray, y: np.ndarray) -> Coverage:
+    from probcore.density.process import LEVELS
+
+    mean, covariance = posterior.predict(x)
+    scores = (y - mean) / np.sqrt(covariance.diagonal().clip(0) + posterior.shape.noise_at(x))
+    inside = [
+        int(((scores >= low - 1e-9) & (scores <= high + 1e-9)).sum()) for low, high in posterior.shape.reach
+    ]
+    error, baseline = (pairs.scale * float(np.sqrt(np.mean(gaps**2))) for gaps in (y - mean, y))
+    return Coverage(LEVELS, inside, len(y), error, baseline)
+
+
+def _root(covariance: np.ndarray) -> np.ndarray:
+    variances, axes = np.linalg.eigh(covariance)
+    kept = variances > 1e-9 * variances[-1]
+    return axes[:, kept] * np.sqrt(variances[kept])
+
+
+def _turning_points(curve: np.ndarray, doubt: np.ndarray) -> list[int]:
+    """The ends of each rise and fall that is larger than the doubt, and than a tenth of the whole range."""
+
+    def clear(low: int, high: int) -> bool:
+        return bool(curve[high] - curve[low] > max(np.hypot(doubt[low], doubt[high]), 0.1 * np.ptp(curve)))
+
+    turns: list[int] = []
+    lowest = highest = direction = 0
+    for at in range(len(curve)):
+        lowest, highest = min(lowest, at, key=curve.__getitem__), max(highest, at, key=curve.__getitem__)
+        if direction <= 0 and clear(lowest, at):
+            turns, direction, highest = [*turns, lowest], 1, at
+        elif direction >= 0 and clear(at, highest):
+            turns, direction, lowest = [*turns, highest], -1, at
+    return [*turns, highest if direction > 0 else lowest] if turns else []

@@ -1,0 +1,265 @@
+"""Hidden groups, by a mixture of Gaussians."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from probcore import phrases
+from probcore.dataset import Dataset, Table
+from probcore.density.em import Bells, Cloud, Run
+from probcore.density.points import Points, as_table, read_points, with_labels
+from probcore.density.valleys import groups_of
+from probcore.errors import ProbcoreError
+from probcore.results import Progress, repeatable
+from probcore.sequences.arguments import require_whole, seeded
+from probcore.sequences.measures import rounded
+
+MOST_COMPONENTS = 20
+_SEARCH_POINTS = 2_500
+_MOST_POINTS = 20_000
+_LEAST_ROWS = 10
+_FEW_ROWS = 100
+# The last climb stops after this many points times columns times components.
+_CLIMB_BUDGET = 30_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class GaussianMixture:
+    """Components are in rising order of the first column. `groups` gives the group of each."""
+
+    points: Points
+    run: Run
+    # EM measures from `origin`, in multiples of `unit`.
+    origin: np.ndarray
+    unit: np.ndarray
+    groups: np.ndarray
+    # How many groups have valleys between them; fewer than `n_groups` only if components were asked for.
+    n_separate: int
+    bic: Mapping[int, float]
+    notes: Sequence[str]
+
+    @classmethod
+    @repeatable
+    def fit(
+        cls,
+        data: Any,
+        components: int | None = None,
+        seed: int = 0,
+        *,
+        columns: Sequence[str] | None = None,
+        progress: Progress | None = None,
+    ) -> "GaussianMixture":
+        """EM with restarts, on a table's number columns or on an array.
+
+        By default BIC chooses the components, and those with no valley between them form one group. Given
+        `components`, each has its own covariance and is a group.
+        """
+        rng = seeded(seed)
+        points = read_points(as_table(data), columns, rng).sample(_MOST_POINTS, rng)
+        _require_enough(points, components)
+        origin, unit = points.quantiles([0.5])[0], points.steps / 2
+        sample = points.sample(_SEARCH_POINTS, rng)
+        search, cloud = (
+            Cloud(((p.values - origin) / unit).T.copy(), p.weights * 1.0) for p in (sample, points)
+        )
+        if components is None:
+            runs = search.by_components(rng, progress or (lambda done: None))
+        else:
+            runs = [search.best_run(components, (False,), rng)]
+        rescaling = 2 * sample.n * np.log(unit).sum()
+        bic = {len(run.history[0].weights): run.bic(sample.n) + rescaling for run in runs}
+        run, notes = min(runs, key=lambda run: run.bic(sample.n)), points.notes
+        if sample is not points:
+            run = Run(run.history[-1:], [], run.shared)
+            notes.append(
+                f"The search used a seeded sample of {sample.n:,} rows; the replay starts where it ended."
+            )
+        steps = int(np.clip(_CLIMB_BUDGET / (cloud.x.size * len(run.history[0].weights)), 20, 400))
+        run = cloud.climb(run, steps, 1e-13)
+        order = np.argsort(run.history[-1].means[:, 0], kind="stable")
+        run = Run([bells.ordered(order) for bells in run.history], run.log_likelihoods, run.shared)
+        separate = groups_of(run.history[-1], cloud)
+        if points.n < _FEW_ROWS:
+            notes.append(f"With only {points.n} rows, groups must be far apart to show.")
+        groups = separate if components is None else np.arange(components)
+        return cls(points, run, origin, unit, groups, int(separate.max()) + 1, bic, notes)
+
+    @property
+    def columns(self) -> list[str]:
+        return self.points.columns
+
+    @property
+    def components(self) -> int:
+        return len(self.groups)
+
+    @property
+    def n_groups(self) -> int:
+        return int(self.groups.max()) + 1
+
+    @property
+    def weights(self) -> np.ndarray:
+        return self._last.weights
+
+    @property
+    def means(self) -> np.ndarray:
+        """A row per component and a column per column."""
+        return self._last.means
+
+    @property
+    def covariances(self) -> np.ndarray:
+        return self._last.covariances
+
+    @property
+    def sds(self) -> np.ndarray:
+        return self._last.sds
+
+    @property
+    def log_likelihoods(self) -> np.ndarray:
+        """At the start, and after each EM step."""
+        return np.array(self.run.log_likelihoods) - self.points.n * np.log(self.unit).sum()
+
+    @property
+    def log_likelihood(self) -> float:
+        return float(self.log_likelihoods[-1])
+
+    @property
+    def group_names(self) -> list[str]:
+        return [f"group {group + 1}" for group in range(self.n_groups)]
+
+    def memberships(self, values: Any) -> np.ndarray:
+        """P(group | row), for rows of numbers in the order of `columns`."""
+        return self._last.memberships(np.asarray(values, float).reshape(-1, len(self.columns)))
+
+    @repeatable
+    def label(self, data: Table, name: str = "cluster") -> Dataset:
+        """The table with each row's likeliest group as a new column."""
+        return with_labels(
+            as_table(data),
+            name,
+            self.columns,
+            self.group_names,
+            lambda rows: self.memberships(rows).argmax(1),
+        )
+
+    @repeatable
+    def at_step(self, step: int) -> "MixtureStep":
+        require_whole(step, "The step", 0, len(self.run.history) - 1)
+        return MixtureStep(self, step)
+
+    @cached_property
+    def telling_columns(self) -> np.ndarray:
+        """Places in `columns`, those on which the groups differ most first."""
+        _, means, sds = self._by_group
+        return np.argsort(-means.std(0) / sds.mean(0), kind="stable")
+
+    @property
+    def summary(self) -> str:
+        columns = phrases.names(self.columns, 4)
+        if self.n_groups == 1:
+            if len(self.bic) == 1:
+                return f"One bell curve was fitted to {columns}, so every row is in one group."
+            shape = "One bell curve is the best description."
+            if self.components > 1:
+                shape = (
+                    f"The shape takes {self.components} bell curves, but they show no clear dip between them."
+                )
+            return f"No sign of separate groups in {columns}. {shape}"
+        shares, means, sds = self._by_group
+        place = self.telling_columns[0]
+        described = phrases.listed(
+            f"{phrases.percent(share)} around {rounded(mean, sd)}"
+            for share, mean, sd in zip(shares, means[:, place], sds[:, place], strict=True)
+        )
+        by = f"By {phrases.quoted(self.columns[place])}: {described}."
+        if self.n_separate < self.n_groups:
+            return f"Split into {self.n_groups} groups as asked, though not all are clearly apart. {by}"
+        return f"The rows fall into {self.n_groups} groups, with few rows between them. {by}"
+
+    def to_frame(self) -> pd.DataFrame:
+        """Each group's share of the rows, and its mean and standard deviation in each column."""
+        return _describe("group", self.group_names, self.columns, *self._by_group)
+
+    @cached_property
+    def _last(self) -> "MixtureStep":
+        return MixtureStep(self, len(self.run.history) - 1)
+
+    @cached_property
+    def _by_group(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        mass = (self.groups == np.arange(self.n_groups)[:, None]) * self.weights
+        within = mass / mass.sum(1, keepdims=True)
+        means = within @ self.means
+        return mass.sum(1), means, np.sqrt(within @ (self.sds**2 + (self.means - means[self.groups]) ** 2))
+
+
+@dataclass(frozen=True, eq=False)
+class MixtureStep:
+    """A mixture as it stood after `step` steps of EM."""
+
+    mixture: GaussianMixture
+    step: int
+    notes: Sequence[str] = ()
+
+    @property
+    def weights(self) -> np.ndarray:
+        return self._bells.weights
+
+    @property
+    def means(self) -> np.ndarray:
+        return self.mixture.origin + self._bells.means * self.mixture.unit
+
+    @property
+    def covariances(self) -> np.ndarray:
+        return self._bells.covariances * np.outer(self.mixture.unit, self.mixture.unit)
+
+    @property
+    def sds(self) -> np.ndarray:
+        return np.sqrt(self.covariances.diagonal(axis1=1, axis2=2))
+
+    def memberships(self, values: np.ndarray) -> np.ndarray:
+        mixture = self.mixture
+        shares = self._bells.posterior(((values - mixture.origin) / mixture.unit).T)[0]
+        return shares.T @ np.eye(mixture.n_groups)[mixture.groups]
+
+    @property
+    def summary(self) -> str:
+        scores = self.mixture.log_likelihoods
+        return (
+            f"After {phrases.counted(self.step, 'step')} the log-likelihood is {scores[self.step]:,.2f}. "
+            f"It ends at {scores[-1]:,.2f}."
+        )
+
+    def to_frame(self) -> pd.DataFrame:
+        numbers = [str(component + 1) for component in range(len(self.weights))]
+        return _describe("component", numbers, self.mixture.columns, self.weights, self.means, self.sds)
+
+    @property
+    def _bells(self) -> Bells:
+        return self.mixture.run.history[self.step]
+
+
+def _describe(
+    kind: str, names: list[str], columns: list[str], shares: np.ndarray, means: np.ndarray, sds: np.ndarray
+) -> pd.DataFrame:
+    figures = {kind: names, "share": shares}
+    for place, column in enumerate(columns):
+        figures |= {f"mean {column}": means[:, place], f"sd {column}": sds[:, place]}
+    return pd.DataFrame(figures)
+
+
+def _require_enough(points: Points, components: int | None) -> None:
+    if components is not None:
+        require_whole(components, "The number of components", 1, MOST_COMPONENTS)
+        if components > len(points.values):
+            raise ProbcoreError(
+                f"There are only {len(points.values)} different rows, too few for {components} components. "
+                f"Ask for at most {len(points.values)}."
+            )
+    needed = max(_LEAST_ROWS, 2 * len(points.columns) + 6) if components is None else 2 * components
+    if points.n < needed:
+        raise ProbcoreError(
+            f"Too few rows to look for groups: {points.n}, where at least {needed} are needed."
+        )

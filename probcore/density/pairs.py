@@ -1,0 +1,150 @@
+"""The rows that a curve is fitted to, and the way between their units and the process's."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from probcore import phrases
+from probcore.dataset import Column, Dataset
+from probcore.density.points import draw_cases, read_points
+from probcore.errors import ProbcoreError
+from probcore.sequences.measures import rounded
+
+_MOST_POINTS = 2_300
+_LEAST_ROWS = 8
+_SPANS = {"year": 365.25, "month": 30.44, "week": 7.0, "day": 1.0, "hour": 1 / 24}
+
+Rows = tuple[np.ndarray, np.ndarray, np.ndarray]
+
+
+@dataclass(frozen=True, eq=False)
+class Pairs:
+    """Distinct pairs and their cases. With `level`, Y is 1 where the label is that level and 0 elsewhere."""
+
+    x_name: str
+    y_name: str
+    level: str | None
+    is_date: bool
+    x: np.ndarray
+    y: np.ndarray
+    weights: np.ndarray
+    # X is taken on a log scale when a long tail would crowd most rows into one corner.
+    logarithmic: bool
+    notes: list[str]
+
+    @property
+    def n(self) -> int:
+        return int(self.weights.sum())
+
+    @cached_property
+    def centre(self) -> float:
+        return float(np.average(self.y, weights=self.weights))
+
+    @cached_property
+    def scale(self) -> float:
+        return float(np.sqrt(np.average((self.y - self.centre) ** 2, weights=self.weights)))
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        """A share stays between 0 and 1, and an amount that is never negative in many rows stays so."""
+        if self.level is not None:
+            return 0, 1
+        return 0 if self.y.min() >= 0 and self.n >= 40 else -np.inf, np.inf
+
+    @property
+    def y_title(self) -> str:
+        return self.y_name if self.level is None else f"share with {self.y_name} = {self.level}"
+
+    @property
+    def scaled(self) -> Rows:
+        return self._squeeze(self.x), (self.y - self.centre) / self.scale, self.weights
+
+    def split(
+        self, held: int, rng: np.random.Generator
+    ) -> tuple[Rows, tuple[np.ndarray, np.ndarray], np.ndarray]:
+        """Scaled rows to train on, `held` cases kept from them, and shuffled cases of the first."""
+        x, y, weights = self.scaled
+        out = draw_cases(weights, held, rng)
+        weights = weights - np.bincount(out, minlength=len(x))
+        left = weights > 0
+        cases = rng.permutation(draw_cases(weights[left], _MOST_POINTS, rng))
+        return (x[left], y[left], weights[left]), (x[out], y[out]), cases
+
+    def x_to(self, x: Any) -> np.ndarray:
+        try:
+            given = pd.Series(np.atleast_1d(x))
+            if self.is_date:
+                given = (pd.to_datetime(given) - pd.Timestamp(0)) / pd.Timedelta(days=1)
+            numbers = given.to_numpy(float)
+        except (TypeError, ValueError):
+            numbers = np.array([np.nan])
+        if not np.isfinite(numbers).all() or (self.logarithmic and (numbers <= 0).any()):
+            kind = "dates" if self.is_date else "numbers above 0" if self.logarithmic else "numbers"
+            raise ProbcoreError(f"Values of {phrases.quoted(self.x_name)} must be {kind}.")
+        return self._squeeze(numbers)
+
+    def x_from(self, places: np.ndarray) -> np.ndarray:
+        low, high = self._ends
+        straight = low + (places + 1) / 2 * (high - low)
+        return np.exp(straight) if self.logarithmic else straight
+
+    def x_shown(self, places: np.ndarray) -> pd.Series:
+        x = self.x_from(places)
+        shown = pd.to_datetime(np.round(x * 86_400).astype(np.int64), unit="s") if self.is_date else x
+        return pd.Series(shown, name=self.x_name)
+
+    def say_x(self, place: float) -> str:
+        shown, span = self.x_shown(np.array([place]))[0], np.ptp(self.x)
+        if self.is_date:
+            return shown.strftime("%b %Y" if span > 1000 else "%Y-%m-%d" if span > 5 else "%Y-%m-%d %H:%M")
+        text = rounded(shown, shown if self.logarithmic else span / 2)
+        return text.replace(",", "") if 1000 <= self.x.min() < self.x.max() < 2200 else text  # years
+
+    def say_y(self, value: float) -> str:
+        return rounded(value, self.scale) if self.level is None else f"{value:.0%}"
+
+    def say_span(self, span: float) -> str:
+        if not self.is_date:
+            return f"{phrases.number(span)} in {phrases.quoted(self.x_name)}"
+        whole = [unit for unit, days in _SPANS.items() if abs(span / days - 1) < 0.03]
+        return whole[0] if whole else f"{phrases.number(span)} days"
+
+    @cached_property
+    def _ends(self) -> np.ndarray:
+        ends = np.array([self.x.min(), self.x.max()])
+        return np.log(ends) if self.logarithmic else ends
+
+    def _squeeze(self, x: np.ndarray) -> np.ndarray:
+        low, high = self._ends
+        return 2 * ((np.log(x) if self.logarithmic else x) - low) / (high - low) - 1
+
+
+def read_pairs(data: Dataset, x: str, y: str, rng: np.random.Generator) -> Pairs:
+    if x == y:
+        raise ProbcoreError(f"{phrases.quoted(x)} is both X and Y. Choose two different columns.")
+    if data[y].kind == "date":
+        raise ProbcoreError(f"{phrases.quoted(y)} is a date, which can be X but not Y.")
+    level = str(data[y].levels[1]) if data[y].kind == "label" and len(data[y].levels) == 2 else None
+    if level is not None:
+        data = data.with_columns([Column(y, "number", pd.Index([0.0, 1.0]), data[y].codes)])
+    points = read_points(data, [x, y], rng)
+    # The cost follows the different values of X, so a rounded X needs no sample.
+    if len(np.unique(points.values[:, 0])) > _MOST_POINTS:
+        points = points.sample(_MOST_POINTS, rng)
+    if points.n < _LEAST_ROWS:
+        raise ProbcoreError(f"Too few rows for a curve: {points.n}, where at least {_LEAST_ROWS} are needed.")
+    for name, least in ((x, 3), (y, 2)):
+        if name not in points.columns or len(np.unique(points.values[:, points.columns.index(name)])) < least:
+            raise ProbcoreError(
+                f"{phrases.quoted(name)} has fewer than {least} different values in these rows, so there is "
+                "no curve to draw. Choose another column."
+            )
+    (low, middle, high), is_date = points.quantiles([0, 0.5, 1])[:, 0], data[x].kind == "date"
+    logarithmic = bool(not is_date and low > 0 and high - middle > 10 * (middle - low) and high > 20 * low)
+    notes = points.notes + [f"{phrases.quoted(x)} has a long tail, so it is on a log scale."] * logarithmic
+    return Pairs(
+        x, y, level, is_date, points.values[:, 0], points.values[:, 1], points.weights, logarithmic, notes
+    )

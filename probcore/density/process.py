@@ -1,0 +1,133 @@
+"""Gaussian process regression on standardised numbers (Rasmussen and Williams 2006, chapters 2 and 5)."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.linalg import cho_solve, lapack, solve_triangular
+from scipy.ndimage import gaussian_filter1d
+from scipy.special import stdtrit
+from sklearn.gaussian_process.kernels import Kernel
+
+from probcore.density import kernels, tuning
+from probcore.errors import ProbcoreError
+from probcore.memory import require_memory
+from probcore.results import Progress
+
+LEVELS = (0.5, 0.8, 0.95)
+_TUNING_ROWS = 300
+# What each of a kernel's parameters must add to the log evidence.
+_PRICE = 1.5
+_LEAST_FOR_LOCAL_NOISE = 60
+_LEAST_FOR_OWN_QUANTILES = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """A tuned kernel, the noise variance at `knots`, and the bands' `reach` in standard deviations."""
+
+    name: str
+    kernel: Kernel
+    period: float | None
+    knots: np.ndarray
+    noise: np.ndarray
+    reach: np.ndarray  # [level, low and high]
+
+    def noise_at(self, x: np.ndarray) -> np.ndarray:
+        return np.interp(x, self.knots, self.noise)
+
+
+class Posterior:
+    """Rows with the same X are pooled, which is exact and makes rounded columns quick."""
+
+    def __init__(self, shape: Shape, x: np.ndarray, y: np.ndarray, weights: np.ndarray) -> None:
+        self.shape, self._y, self._rows = shape, y, tuning.pool(x, y, weights)
+        self.x = self._rows.x
+        self._noise = shape.noise_at(self.x)
+        require_memory(24 * len(self.x) ** 2, "This curve", "Try again shortly, or filter the rows.")
+        matrix = kernels.covariance(shape.kernel, self.x, self.x)
+        self._factor, self._pooled_noise = tuning.factorise(matrix, self._noise, self._rows)
+        self._alpha = cho_solve((self._factor, True), self._rows.means, check_finite=False)
+
+    @property
+    def log_evidence(self) -> float:
+        return tuning.log_evidence(self._rows, self._noise, self._factor, self._alpha)
+
+    def predict(self, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The curve's mean and covariance at `x`."""
+        cross = kernels.covariance(self.shape.kernel, self.x, x)
+        explained = solve_triangular(self._factor, cross, lower=True, check_finite=False)
+        return self._alpha @ cross, kernels.covariance(self.shape.kernel, x, x) - explained.T @ explained
+
+    def surprises(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each row's error, and its variance, when one case of it is left out of the fit."""
+        rows = self._rows
+        inverse = lapack.dtrtri(self._factor, lower=True)[0]
+        precision = np.einsum("ij,ij->j", inverse, inverse)
+        # The curve at each X given all other X, and then given the other cases at that X as well.
+        mean = (rows.means - self._alpha / precision)[rows.place]
+        variance = np.maximum(1 / precision - self._pooled_noise, 1e-12)[rows.place]
+        noise, others = self._noise[rows.place], (rows.counts - 1)[rows.place]
+        total = (rows.means * rows.counts)[rows.place] - self._y
+        narrowed = 1 / (1 / variance + others / noise)
+        return self._y - narrowed * (mean / variance + total / noise), narrowed + noise
+
+
+def learn_shape(
+    kernel: str, x: np.ndarray, y: np.ndarray, weights: np.ndarray, cases: np.ndarray, progress: Progress
+) -> Shape:
+    """Tune each kernel on a few hundred points, and choose among them on all the rows."""
+    period, stands_out = kernels.find_period(x[cases], y[cases])
+    names = (
+        ["flat", "straight", "smooth", "rough", *["seasonal"] * stands_out] if kernel == "auto" else [kernel]
+    )
+    n, scored, few = weights.sum(), [], cases[:_TUNING_ROWS]
+    # Pooling neighbours keeps every row's say, but would blur a season; that is tuned on shuffled `cases`.
+    pooled, sampled = tuning.pool(x, y, weights, _TUNING_ROWS), tuning.pool(x[few], y[few], np.ones(len(few)))
+    if period is None and kernel == "seasonal":
+        raise ProbcoreError(
+            "There are too few different values of X to show a season. Choose another kernel."
+        )
+    for done, name in enumerate(names):
+        rows = sampled if name == "seasonal" and len(np.unique(x)) > _TUNING_ROWS else pooled
+        tuned, noise = tuning.tune(kernels.starting_kernels(name, x, period), rows)
+        tails = stdtrit(max(n - tuned.n_dims - 1, 2), 0.5 + np.outer(LEVELS, [-0.5, 0.5]))
+        shape = Shape(name, tuned, period if name == "seasonal" else None, x[:1], np.array([noise]), tails)
+        evidence = Posterior(shape, x, y, weights).log_evidence
+        scored.append((evidence - _PRICE * tuned.n_dims, shape))
+        progress((done + 1) / (len(names) + 2))
+    return max(scored, key=lambda entry: entry[0])[1]
+
+
+def fit_noise(shape: Shape, x: np.ndarray, y: np.ndarray, weights: np.ndarray) -> Shape:
+    """Let the noise follow X, and the bands follow its skew and tails, as far as the rows allow.
+
+    Both come from leave-one-out errors. Real scatter seldom has one width, or the shape of a bell.
+    """
+    if weights.sum() < _LEAST_FOR_LOCAL_NOISE:
+        return shape
+    errors, variances = Posterior(shape, x, y, weights).surprises()
+    knots, place = np.unique(x, return_inverse=True)
+    counts = np.bincount(place, weights)
+    sizes = np.bincount(place, weights * np.abs(errors) / np.sqrt(variances))
+    scale = _smooth_by_rank(sizes, counts) * np.sqrt(np.pi / 2)
+    noise = np.maximum(
+        shape.noise[0] * np.maximum(scale, 0.05 * np.average(scale, weights=counts)) ** 2, 1e-6
+    )
+    shape = replace(shape, knots=knots, noise=noise)
+    errors, variances = Posterior(shape, x, y, weights).surprises()
+    scores = errors / np.sqrt(variances)
+    # Long tails make the typical error understate the variance, on which the curve's own band rests.
+    inflation = max(float(np.average(scores**2, weights=weights)), 1.0)
+    reach = shape.reach
+    if weights.sum() >= _LEAST_FOR_OWN_QUANTILES:
+        shares = 0.5 + np.outer(LEVELS, [-0.5, 0.5])
+        reach = np.quantile(scores, shares, weights=weights, method="inverted_cdf") / np.sqrt(inflation)
+    return replace(shape, noise=noise * inflation, reach=reach)
+
+
+def _smooth_by_rank(totals: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """A running mean over neighbouring cases, wider when there are few."""
+    edges, reached = np.linspace(0, counts.sum(), 201), np.append(0, counts.cumsum())
+    means = np.diff(np.interp(edges, reached, np.append(0, totals.cumsum()))) / np.diff(edges)
+    smooth = gaussian_filter1d(means, 200 * max(0.02, 1.2 / np.sqrt(counts.sum())))
+    return np.interp(reached[1:] - counts / 2, (edges[1:] + edges[:-1]) / 2, smooth)

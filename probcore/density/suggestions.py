@@ -1,0 +1,70 @@
+"""The columns that the Clusters and Curves pages start with."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from probcore.dataset import Column, Dataset, Table, as_dataset
+from probcore.results import repeatable
+from probcore.sequences.measures import distinct_numbers
+from probcore.sequences.ordering import is_clock, is_row_number
+
+_MOST_CLUSTERED = 6
+_MOST_COMPARED = 40
+_ROWS_COMPARED = 2_000
+_FINE = 10
+_OUTCOME_NAME = re.compile(r"surviv|target|outcome|churn|default|label|class|^y$", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Suggestions:
+    """`outcomes` are the columns that a curve can explain: numbers, and labels with two levels."""
+
+    measures: list[str]
+    outcomes: list[str]
+    x: str | None
+    y: str | None
+
+
+@repeatable
+def suggest_columns(data: Table) -> Suggestions:
+    data = as_dataset(data)
+    numbers = [
+        name for name in data.columns_of("number")[: 2 * _MOST_COMPARED] if not is_row_number(data[name])
+    ]
+    clocks = [name for name in data.columns_of("date", "number") if is_clock(data[name])]
+    measures = [name for name in numbers if name not in clocks] or numbers
+    measures = [name for name in measures if _is_rich(data[name])] or measures
+    binary = [name for name in data.columns_of("label") if len(data[name].levels) == 2]
+    x, y = _pair(data, clocks, measures[:_MOST_COMPARED], binary)
+    return Suggestions(measures[:_MOST_CLUSTERED], data.columns_of("number") + binary, x, y)
+
+
+def _is_rich(column: Column) -> bool:
+    """Finely measured, mostly filled in, and not mostly one value."""
+    counts = np.bincount(column.places[:: max(1, len(column.places) // _ROWS_COMPARED)], minlength=1)
+    return len(column.distinct) >= _FINE and counts.max() <= 0.5 * counts.sum()
+
+
+def _pair(
+    data: Dataset, clocks: list[str], measures: list[str], binary: list[str]
+) -> tuple[str | None, str | None]:
+    """A time and what follows it most closely; else the two measures most related; else a two-level label."""
+    times = [name for name in clocks if len(data[name].distinct) >= _FINE][:1]
+    names = times + [name for name in measures if name not in times]
+    if len(names) < 2:
+        outcome = max(binary, key=lambda name: bool(_OUTCOME_NAME.search(name)), default=None)
+        return (names[0], outcome) if names else (None, None)
+    every = max(1, data.n_rows // _ROWS_COMPARED)
+    ranks = pd.DataFrame(
+        {name: distinct_numbers(data[name])[data[name].places[::every]] for name in names}
+    ).rank()
+    if times:
+        ordered = ranks.sort_values(times[0]).drop(columns=times)
+        return times[0], str((ordered.diff().abs().mean() / ordered.std()).fillna(np.inf).idxmin())
+    strength = np.triu(ranks.corr(min_periods=_FINE).abs().fillna(0).to_numpy() + 1e-9, 1)
+    strength[strength > 0.995] = 1e-9  # one quantity in two units
+    first, second = np.unravel_index(strength.argmax(), strength.shape)
+    return names[first], names[second]

@@ -1,0 +1,105 @@
+"""Which components of a mixture are really apart.
+
+BIC counts the bell curves that a shape needs, and skewed, flat or rounded values need several. So components
+make one group unless the rows thin out between them. Hennig (2010) surveys such merging.
+"""
+
+import numpy as np
+from scipy.special import betainc, chdtri, ndtr
+
+from probcore.density.em import Bells, Cloud
+
+# A valley has at most half the density of either side, and is surely below this share of it at this level.
+_DEPTH = 0.5
+_SURE_DEPTH = 0.85
+_LEVEL = 0.01
+# BIC has all but settled the matter for components that are six standard deviations apart.
+_FAR_SEPARATION = 6**2
+_FAR_LEVEL = 0.2
+# Round numbers attract values, so one value that dominates a component must stand far higher to count.
+_HEAP_SHARE = 0.4
+_HEAP_DEPTH = 0.05
+# A component joins two groups if it is within 4 standard deviations of both, and this high beside the lower.
+_BRIDGE_SEPARATION = 4**2
+_BRIDGE_HEIGHT = 0.25
+_LEAST_SHARE = 0.005
+_LEAST_CASES = 5
+
+
+def groups_of(bells: Bells, cloud: Cloud) -> np.ndarray:
+    """Each component's group, for components in rising order of the first column. Higher peaks go first."""
+    shares, peaks = bells.posterior(cloud.x)[0], bells.log_peaks
+    least = max(_LEAST_SHARE, (_LEAST_CASES - 0.5) / cloud.weights.sum())
+    small = bells.weights < min(least, bells.weights.max())
+    depths = np.where(_heaped(cloud, shares), _HEAP_DEPTH, _DEPTH)
+    head = np.arange(len(peaks))
+    placed: list[int] = []
+    for new in np.lexsort((-peaks, small)):
+        touching = [old for old in placed if small[new] or not _apart(bells, cloud, shares, depths, new, old)]
+        if touching:
+            head[new] = head[min(touching, key=lambda old: _separation(bells, new, old))]
+        for old in [] if small[new] else touching:
+            lower, higher = sorted((head[old], head[new]), key=lambda group: peaks[group])
+            near = _separation(bells, new, old) < _BRIDGE_SEPARATION
+            if near and peaks[new] > peaks[lower] + np.log(_BRIDGE_HEIGHT):
+                head[head == lower] = higher
+        placed.append(new)
+    if len(cloud.x) == 1:  # on a line, a group takes in whatever lies between its ends
+        for group in np.unique(head):
+            if len(ends := np.flatnonzero(head == group)):
+                head[np.isin(head, head[ends[0] : ends[-1]])] = group
+    numbers: dict[int, int] = {}
+    return np.array([numbers.setdefault(group, len(numbers)) for group in head.tolist()])
+
+
+def _heaped(cloud: Cloud, shares: np.ndarray) -> np.ndarray:
+    """Which components are mostly one value, in every column."""
+    heaped = np.ones(len(shares), bool)
+    for column in cloud.x:
+        places = np.unique(column, return_inverse=True)[1]
+        heaped &= [
+            np.bincount(places, mass).max() > _HEAP_SHARE * mass.sum() for mass in shares * cloud.weights
+        ]
+    return heaped
+
+
+def _precision(bells: Bells, a: int, b: int) -> np.ndarray:
+    variances, axes = np.linalg.eigh((bells.covariances[a] + bells.covariances[b]) / 2)
+    return (axes / np.maximum(variances, 1)) @ axes.T
+
+
+def _separation(bells: Bells, a: int, b: int) -> float:
+    gap = bells.means[b] - bells.means[a]
+    return float(gap @ _precision(bells, a, b) @ gap)
+
+
+def _apart(bells: Bells, cloud: Cloud, shares: np.ndarray, depths: np.ndarray, a: int, b: int) -> bool:
+    """Along the line from a (at 0) to b (at 1), is some stretch between them emptier than both?"""
+    separation, precision = _separation(bells, a, b), _precision(bells, a, b)
+    if separation < 1:
+        return False
+    direction = precision @ (bells.means[b] - bells.means[a]) / separation
+    offsets = cloud.x - bells.means[a][:, None]
+    along = direction @ offsets
+    # Rows of other components count too where they lie near the line, since they may fill the gap.
+    across = ((precision @ offsets) * offsets).sum(0) - separation * along**2
+    near = across < (chdtri(len(offsets) - 1, 0.05) if len(offsets) > 1 else np.inf)
+    mass = cloud.weights * np.maximum(shares[a] + shares[b], near)
+    sd_a, sd_b = np.sqrt(direction @ bells.covariances[[a, b]] @ direction)
+    if sd_a + sd_b >= 0.95:
+        return False
+    edges = np.concatenate([[-sd_a], np.linspace(sd_a, 1 - sd_b, 13), [1 + sd_b]])
+    # Each row is smeared over its rounding, so that the gaps between recorded values are no valleys.
+    counted = mass > 1e-6
+    below = ndtr((edges[:, None] - along[counted]) / np.linalg.norm(direction)) @ mass[counted]
+    first, last = np.array(np.triu_indices(13, 2)) + 1
+    inside, width = below[last] - below[first], edges[last] - edges[first]
+    # The emptiest of many stretches is partly so by luck, so each is given one standard error more.
+    generous = (inside + np.sqrt(inside.clip(0))) / width
+    level = _LEVEL if separation < _FAR_SEPARATION else _FAR_LEVEL
+    valley = np.ones(len(inside), bool)
+    for core, sd, depth in ((below[1] - below[0], sd_a, depths[a]), (below[-1] - below[-2], sd_b, depths[b])):
+        # The binomial chance of so few rows inside, were the dip only a shallow one.
+        chance = betainc(max(core, 1e-9), inside + 1, 2 * sd / (2 * sd + _SURE_DEPTH * width))
+        valley &= (generous < depth * core / (2 * sd)) & (chance < level)
+    return bool(valley.any())

@@ -1,0 +1,82 @@
+"""How far back a series remembers, by the independence test."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import probcore as pc
+from probcore import phrases
+from probcore.errors import ProbcoreError
+
+
+@dataclass(frozen=True, eq=False)
+class MarkovCheck:
+    """`verdict` is on the next value and the previous one: "dependent" means the chain is too simple."""
+
+    column: str
+    states: list[str]
+    triples: np.ndarray
+    verdict: str
+    p_value: float
+    notes: Sequence[str]
+
+    @property
+    def summary(self) -> str:
+        name = phrases.quoted(self.column)
+        if self.verdict == "negligible":
+            return f"The Markov property holds: given the current {name}, the one before adds little."
+        if self.verdict == "inconclusive":
+            return (
+                f"No clear sign that the {name} before the current one matters, though the data cannot rule "
+                "it out."
+            )
+        return (
+            f"The Markov property fails: the {name} before the current one matters too "
+            f"({phrases.p_value(self.p_value)}). One-step chances hold on average, but forecasts further "
+            "ahead are rough."
+        )
+
+    def to_frame(self) -> pd.DataFrame:
+        """Each path of three steps that could follow a pair seen, beside what the chain expects."""
+        by_pair, by_current = self.triples.sum(2), self.triples.sum(0)
+        before, current, after = np.nonzero((by_pair[:, :, None] > 0) & (by_current > 0))
+        states, counts = np.array(self.states, object), self.triples[before, current, after]
+        return pd.DataFrame(
+            {
+                "previous": states[before],
+                "current": states[current],
+                "next": states[after],
+                "count": counts,
+                "n": by_pair[before, current],
+                "given both": counts / by_pair[before, current],
+                "given current": by_current[current, after] / by_current.sum(1)[current],
+            }
+        )
+
+
+def check(column: str, states: list[str], triples: np.ndarray) -> MarkovCheck:
+    if not triples.any():
+        raise ProbcoreError(
+            "No sequence has three values running, which the check of the Markov property needs."
+        )
+    test = pc.independence(
+        _as_table(triples, ["previous", "current", "next"]), "next", "previous", given=["current"]
+    )
+    note = f"Tested on {phrases.counted(triples.sum(), 'run')} of three steps."
+    return MarkovCheck(column, states, triples, test.verdict, test.p_value, [note])
+
+
+def next_on_current(counts: np.ndarray) -> Any:
+    return pc.independence(_as_table(counts, ["current", "next"]), "next", "current")
+
+
+def _as_table(counts: np.ndarray, names: list[str]) -> pc.Dataset:
+    cells = np.nonzero(counts)
+    columns = {
+        name: pd.Categorical.from_codes(codes, [f"state {code}" for code in range(len(counts))])
+        for name, codes in zip(names, cells, strict=True)
+    }
+    return pc.Dataset(pd.DataFrame({**columns, "count": counts[cells]}), counts="count")

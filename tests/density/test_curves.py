@@ -1,0 +1,142 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import optimize
+from sklearn.gaussian_process import GaussianProcessRegressor
+from sklearn.gaussian_process.kernels import RBF, ConstantKernel
+
+import probcore as pc
+from probcore.dataset import read_example
+from probcore.density import Curve, process, suggest_columns, tuning
+
+KERNEL = ConstantKernel(1.3) * RBF(0.4)
+
+
+def scatter(rows, signal, noise, seed=0):
+    rng = np.random.default_rng(seed)
+    x = rng.random(rows)
+    return pd.DataFrame({"x": x, "y": signal(x) + noise(rng, x)})
+
+
+def bell(rng, x):
+    return rng.normal(size=len(x))
+
+
+@pytest.fixture
+def tied():
+    rng = np.random.default_rng(0)
+    x = rng.uniform(-1, 1, 40).round(1)
+    shape = process.Shape("smooth", KERNEL, None, np.zeros(1), np.array([0.09]), np.zeros((3, 2)))
+    return shape, x, np.sin(3 * x) + rng.normal(0, 0.3, 40)
+
+
+def peer_on(x, y):
+    return GaussianProcessRegressor(KERNEL, alpha=0.09, optimizer=None).fit(x[:, None], y)
+
+
+def test_pooled_rows_give_scikit_learns_posterior_and_leave_one_out_errors(tied):
+    shape, x, y = tied
+    posterior, grid = process.Posterior(shape, x, y, np.ones(40)), np.linspace(-1, 1, 9)
+    for ours, theirs in zip(
+        posterior.predict(grid), peer_on(x, y).predict(grid[:, None], return_cov=True), strict=True
+    ):
+        assert ours == pytest.approx(theirs, abs=1e-7)
+    errors, variances = posterior.surprises()
+    for row in range(40):
+        mean, sd = peer_on(np.delete(x, row), np.delete(y, row)).predict([[x[row]]], return_std=True)
+        assert (errors[row], variances[row]) == pytest.approx((y[row] - mean[0], sd[0] ** 2 + 0.09), abs=1e-6)
+
+
+def test_the_evidence_and_its_gradient_are_right(tied):
+    _, x, y = tied
+    rows, scales = tuning.pool(x, y, np.ones(40)), np.array([1, 1, 2.0])
+    logs = np.log([1.3, 0.4, 0.09]) * scales
+    value, gradient = tuning.cost(logs, KERNEL, rows, scales)
+    constant = 20 * np.log(2 * np.pi) + np.log(rows.counts).sum() / 2
+    assert -value - constant == pytest.approx(peer_on(x, y).log_marginal_likelihood_value_)
+    slope = optimize.approx_fprime(logs, lambda at: tuning.cost(at, KERNEL, rows, scales)[0], 1e-6)
+    assert gradient == pytest.approx(slope, abs=1e-4)
+
+
+def test_mauna_loa_gets_its_trend_and_its_year():
+    data = read_example("mauna_loa_co2")
+    suggested = suggest_columns(data)
+    curve = Curve.fit(data, suggested.x, suggested.y)
+    assert curve.period == pytest.approx(365.25, rel=0.002)
+    assert "rises" in curve.summary and "every year" in curve.summary
+    assert curve.coverage().error < 0.5
+    assert 0.92 < curve.coverage().share < 0.98
+    may, october = curve.predict(["1990-05-15", "1990-10-01"])["curve"]
+    assert 5 < may - october < 8
+
+
+def test_noisy_scatter_gives_the_curve_and_not_the_noise():
+    curve = Curve.fit(scatter(1_000, lambda x: np.sin(6 * x), bell), "x", "y")
+    table = curve.to_frame()
+    assert np.sqrt(np.mean((table["curve"] - np.sin(6 * table["x"])) ** 2)) < 0.12
+    assert "rises" in curve.summary and "then falls" in curve.summary
+
+
+@pytest.mark.parametrize("rows", [15, 150, 600])
+def test_pure_noise_is_called_so(rows):
+    assert Curve.fit(scatter(rows, np.zeros_like, bell, rows), "x", "y").summary.startswith("No clear sign")
+
+
+def test_the_band_follows_skewed_noise_that_grows():
+    def noise(rng, x):
+        return (0.1 + x) * (rng.exponential(size=len(x)) - 1)
+
+    curve = Curve.fit(scatter(1_500, lambda x: 3 * x, noise), "x", "y")
+    fresh = scatter(2_000, lambda x: 3 * x, noise, seed=1)
+    band = curve.predict(fresh["x"])
+    inside = fresh["y"].between(band["low"], band["high"])
+    assert inside.groupby(fresh["x"] // (1 / 3)).mean().tolist() == pytest.approx([0.95] * 3, abs=0.04)
+
+
+@pytest.mark.parametrize("kernel", ["smooth", "rough", "seasonal", "straight"])
+def test_every_kernel_follows_an_exact_line(kernel):
+    curve = Curve.fit(scatter(50, lambda x: 3 * x, lambda rng, x: 0), "x", "y", kernel)
+    assert curve.predict([0.5])["curve"][0] == pytest.approx(1.5, abs=0.01)
+
+
+def test_posterior_draws_fill_the_band_and_prior_draws_roam():
+    curve = Curve.fit(read_example("old_faithful"), "eruptions", "waiting")
+    after, before = curve.draws(100).curves, curve.draws(100, prior=True).curves
+    inside = (after >= curve.band["curve low"].to_numpy()) & (after <= curve.band["curve high"].to_numpy())
+    assert inside.mean() == pytest.approx(0.95, abs=0.03)
+    assert before.std(0).mean() > 5 * after.std(0).mean()
+
+
+def test_a_two_level_label_gives_a_share():
+    rng = np.random.default_rng(0)
+    dose = rng.integers(0, 21, 4_000)
+    table = pd.DataFrame({"dose": dose, "cured": np.where(rng.random(4_000) < dose / 20, "yes", "no")})
+    assert Curve.fit(table, "dose", "cured").predict([5, 15])["curve"].tolist() == pytest.approx(
+        [0.25, 0.75], abs=0.04
+    )
+
+
+def test_counts_give_the_same_as_rows_and_may_be_huge():
+    rows = read_example("old_faithful").frame.round(1)
+    counts = rows.value_counts().reset_index()
+    curve = Curve.fit(pc.Dataset(counts, counts="count"), "eruptions", "waiting")
+    pd.testing.assert_frame_equal(curve.to_frame(), Curve.fit(rows, "eruptions", "waiting").to_frame())
+    billions = pc.Dataset(counts.assign(count=counts["count"] * 10**9), counts="count")
+    at_two = rows.loc[rows["eruptions"] == 2, "waiting"].mean()
+    assert Curve.fit(billions, "eruptions", "waiting").predict([2])["curve"][0] == pytest.approx(
+        at_two, abs=0.1
+    )
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "cause"),
+    [
+        (np.arange(20.0), [7.0] * 20, "“y” has fewer than 2"),
+        ([7.0] * 20, np.arange(20.0), "“x” has fewer than 3"),
+        ([1.5, 2, 3], [4.5, 5, 7], "Too few rows"),
+        (np.arange(20.0), [np.nan] * 20, "blank"),
+    ],
+)
+def test_refusals_name_the_cause(x, y, cause):
+    with pytest.raises(pc.ProbcoreError, match=cause):
+        Curve.fit(pd.DataFrame({"x": x, "y": y}), "x", "y")
