@@ -1,0 +1,190 @@
+"""A network from a table."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from probcore import phrases
+from probcore.dataset import Dataset, Table, as_dataset
+from probcore.errors import ProbcoreError
+from probcore.networks.learning.cases import Cases
+from probcore.networks.learning.columns import most_related
+from probcore.networks.learning.em import estimate_tables
+from probcore.networks.learning.equivalence import Arc, reversible
+from probcore.networks.learning.masks import members
+from probcore.networks.learning.rules import Arcs, Rules, Tiers, named_in, rules_for
+from probcore.networks.learning.scores import MOST_TABLE_CELLS
+from probcore.networks.learning.states import MOST_STATES, OTHER, choose_states, state_codes
+from probcore.networks.learning.structure import METHODS, Search, families_of, working_cases
+from probcore.networks.learning.tables import Prior
+from probcore.networks.model import BayesNet
+from probcore.networks.node import Node
+from probcore.results import Progress, repeatable
+
+MOST_COLUMNS = 500
+MOST_PARENTS = 10
+NOT_CAUSES = (
+    "Arrows are not causes. An arc says that two columns inform each other beyond what the rest explain; "
+    "read it as a cause only if you know that from elsewhere."
+)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How a network was learned, so that it can be learned again on other rows."""
+
+    # Sorted, so that the order of the table's columns changes nothing.
+    names: list[str]
+    rules: Rules
+    method: str
+    max_parents: int
+
+    def arcs(self, parents: list[int]) -> list[Arc]:
+        return [
+            (self.names[p], child)
+            for child, mask in zip(self.names, parents, strict=True)
+            for p in members(mask)
+        ]
+
+    def dictated(self, arcs: Iterable[Arc]) -> set[Arc]:
+        """Those of `arcs` that the rules would not let point the other way."""
+        place, rules = {name: i for i, name in enumerate(self.names)}, self.rules
+        return {
+            (a, b)
+            for a, b in arcs
+            if rules.required[place[b]] >> place[a] & 1 or not rules.allowed[place[a]] >> place[b] & 1
+        }
+
+
+class LearnedNetwork(BayesNet):
+    """A `BayesNet` that also knows how it was learned. Editing it gives a plain one."""
+
+    def __init__(
+        self, nodes: Iterable[Node], name: str, notes: Iterable[str], recipe: Recipe, n: int
+    ) -> None:
+        super().__init__(nodes, name, notes)
+        self.recipe, self.n = recipe, n
+
+    @cached_property
+    def undecided(self) -> tuple[Arc, ...]:
+        """The arcs that could point the other way and fit any data just as well, within the rules."""
+        turning = reversible(self.arcs, self.recipe.dictated(self.arcs))
+        return tuple(arc for arc in self.arcs if arc in turning)
+
+    @property
+    def summary(self) -> str:
+        source = f"{phrases.counted(len(self.nodes), 'column')} and {phrases.counted(self.n, 'row')}"
+        if not self.arcs:
+            return f"In {source}, no link is strong enough to tell from chance."
+        links = {name: sum(name in arc for arc in self.arcs) for name in self.nodes}
+        hub, second = [*sorted(self.nodes, key=links.__getitem__, reverse=True)][:2]
+        near = [a if b == hub else b for a, b in self.arcs if hub in (a, b)]
+        most = "has the most, with" if links[hub] > links[second] else "is linked to"
+        return (
+            f"From {source}, the network finds {phrases.counted(len(self.arcs), 'direct link')}. "
+            f"{phrases.quoted(hub)} {most} {phrases.names(near)}."
+        )
+
+
+@repeatable
+def learn_network(
+    data: Table,
+    seed: int = 0,
+    *,
+    columns: Sequence[str] | None = None,
+    required: Arcs = (),
+    forbidden: Arcs = (),
+    tiers: Tiers = (),
+    method: str = "orders",
+    max_parents: int = 5,
+    most_columns: int = 100,
+    progress: Progress | None = None,
+) -> LearnedNetwork:
+    """Arcs and tables for `columns`: by default the label and number columns, up to `most_columns` of them.
+
+    `required` and `forbidden` hold (from, to) pairs. No arc points from a later tier to an earlier one.
+    """
+    data, rng = as_dataset(data), np.random.default_rng(seed)
+    _check_choices(method, max_parents, len(columns or ()) or most_columns)
+    ruled = [data[name].name for name in named_in(required, forbidden, tiers)]
+    if columns is None:
+        usable = {*data.columns_of("label", "number"), *ruled}
+        offered = [name for name in data.columns if name in usable]
+        chosen = most_related(data, offered, most_columns, ruled, seed)
+    else:
+        chosen = offered = list(dict.fromkeys(columns))
+    states = {name: found for name in chosen if len(found := choose_states(data, name)) > 1}
+    if not states:
+        raise ProbcoreError(
+            "A network needs a column of labels or numbers with at least two different values."
+        )
+    names = sorted(states)
+    recipe = Recipe(names, rules_for(names, required, forbidden, tiers), method, max_parents)
+    cases = cases_of(data, {name: states[name] for name in names})
+    _check_required(recipe, cases)
+    working = working_cases(cases, rng)
+    families = families_of(Search(recipe.rules, rng, method, max_parents).parents(working, progress))
+    fit = estimate_tables(working if working.n == cases.n else cases, families, [Prior()] * len(names), rng)
+    nodes = {
+        name: Node(name, states[name], tuple(names[parent] for parent in family[:-1]), table)
+        for name, family, table in zip(names, families, fit.tables, strict=True)
+    }
+    notes = [NOT_CAUSES, *_column_notes(data, offered, chosen, states, columns is None)]
+    if working.n < cases.n:
+        notes.append(f"Arcs were chosen on a sample of {working.n:,} rows; the tables use all {cases.n:,}.")
+    if gappy := [names[column] for column in cases.gappy]:
+        notes.append(
+            f"Rows with blanks in {phrases.names(gappy)} are kept, on the assumption that being blank says "
+            "nothing more about a value than the rest of its row does."
+        )
+    return LearnedNetwork(map(nodes.__getitem__, states), data.name, [*notes, *fit.notes], recipe, data.n)
+
+
+def cases_of(data: Dataset, states: Mapping[str, Sequence[str]]) -> Cases:
+    codes = [state_codes(data, name, its_states) for name, its_states in states.items()]
+    return Cases([len(its_states) for its_states in states.values()], codes, data.weights)
+
+
+def _check_choices(method: str, max_parents: int, columns: int) -> None:
+    if method not in METHODS:
+        raise ProbcoreError(
+            f"There is no method {phrases.quoted(method)}. Use {phrases.names(METHODS, last='or')}."
+        )
+    if not 1 <= max_parents <= MOST_PARENTS:
+        raise ProbcoreError(f"The most parents that a node may have must be from 1 to {MOST_PARENTS}.")
+    if not 1 <= columns <= MOST_COLUMNS:
+        raise ProbcoreError(f"A network can be learned on 1 to {MOST_COLUMNS} columns, not {columns:,}.")
+
+
+def _check_required(recipe: Recipe, cases: Cases) -> None:
+    for name, family in zip(recipe.names, families_of(recipe.rules.required), strict=True):
+        if (cells := math.prod(cases.sizes[column] for column in family)) > MOST_TABLE_CELLS:
+            raise ProbcoreError(
+                f"The arcs required into {phrases.quoted(name)} give it a table of {cells:,} cells, and the "
+                f"limit is {MOST_TABLE_CELLS:,}. Require fewer, or merge levels."
+            )
+
+
+def _column_notes(
+    data: Dataset,
+    offered: list[str],
+    chosen: list[str],
+    states: Mapping[str, Sequence[str]],
+    by_default: bool,
+) -> Iterator[str]:
+    if len(chosen) < len(offered):
+        yield (
+            f"Of {len(offered):,} columns, the {len(chosen)} most related to others are used. Left out: "
+            f"{phrases.names(name for name in offered if name not in chosen)}."
+        )
+    if by_default and (unsuited := sorted(set(data.columns) - set(offered), key=data.columns.index)):
+        yield f"Left out: {phrases.listed(f'{phrases.quoted(name)} ({data[name].kind})' for name in unsuited)}."
+    if constant := [name for name in chosen if name not in states]:
+        yield f"Left out for having fewer than two values: {phrases.names(constant)}."
+    if binned := [name for name in states if len(data[name].levels) < len(data[name].distinct)]:
+        yield f"Numbers are grouped into the table's bins: {phrases.names(binned)}."
+    if grouped := [n for n in states if states[n][-1] == OTHER and len(data[n].levels) > MOST_STATES]:
+        yield f"In {phrases.names(grouped)}, all but the {MOST_STATES - 1} commonest levels count as {OTHER}."

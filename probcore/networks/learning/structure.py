@@ -1,0 +1,117 @@
+"""From cases, with or without blanks, to each column's parents."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from probcore.dataset.family_counts import FamilyCounts
+from probcore.memory import require_memory
+from probcore.networks.learning.cases import Cases
+from probcore.networks.learning.hill_climbing import climb
+from probcore.networks.learning.imputation import Filling, one_row_per_gap
+from probcore.networks.learning.masks import members
+from probcore.networks.learning.orders import SHAKES, search_orders
+from probcore.networks.learning.rules import Rules
+from probcore.networks.learning.scores import BayesianScores, BicScores, CountedScores
+from probcore.networks.learning.tables import Prior
+from probcore.results import Progress
+
+METHODS = ("orders", "hill_climbing")
+_MOST_ROWS = 20_000
+# In the units of `CountedScores.work`, for up to `_BUDGET_COLUMNS` columns; it grows with their square.
+_BUDGET = 2e6
+_BUDGET_COLUMNS = 40
+_SWEEPS = 6
+
+
+def working_cases(cases: Cases, rng: np.random.Generator) -> Cases:
+    """The cases that a search can afford."""
+    condensed = cases.condensed(_MOST_ROWS, rng)
+    if condensed.counts[condensed.blank(condensed.gappy)].sum() > _MOST_ROWS:
+        return condensed.sampled(_MOST_ROWS, rng).merged()
+    return condensed
+
+
+def families_of(parents: list[int]) -> list[list[int]]:
+    return [[*members(mask), child] for child, mask in enumerate(parents)]
+
+
+@dataclass
+class Search:
+    rules: Rules
+    rng: np.random.Generator
+    method: str = "orders"
+    max_parents: int = 5
+    shakes: int = SHAKES
+    # What the searches so far have cost, in the units of `CountedScores.work`.
+    work: float = 0.0
+
+    def parents(self, cases: Cases, progress: Progress | None = None) -> list[int]:
+        """Each column's parents, as a mask."""
+        if not cases.gappy:
+            return self._search(self._scores(cases), self.shakes, 1.0, progress)
+        # Stochastic structural EM (after Friedman 1997). It starts with blanks as a level of their own,
+        # because blanks filled at random would hide every link of a column that is mostly blank.
+        filling = Filling(one_row_per_gap(cases), self.rng)
+        judge = self._scores(filling.cases)
+        sizes = [size + (column in cases.gappy) for column, size in enumerate(cases.sizes)]
+        parents = self._search(self._scores(Cases(sizes, cases.codes, cases.weights)), 0, 0.25, None)
+        for source, shakes, share, report in [
+            (cases, 0, 0.25, None),
+            (filling.cases, self.shakes, 0.6, progress),
+        ]:
+            families = families_of(self._supported(parents, cases, judge))
+            for _ in range(_SWEEPS):
+                filling.redraw(families, [Prior().table(source.table(family)) for family in families])
+            parents = self._search(self._scores(filling.cases), shakes, share, report)
+        return self._supported(parents, cases, judge)
+
+    def _scores(self, cases: Cases) -> CountedScores:
+        size = cases.rows * (sum(cases.sizes) * np.min_scalar_type(cases.n).itemsize + 5 * len(cases.sizes))
+        require_memory(3 * size, "Learning this network", "Choose fewer columns.")
+        counts = FamilyCounts(np.array(cases.codes), cases.sizes, cases.counts)
+        return (BayesianScores if self.method == "orders" else BicScores)(counts, self.max_parents)
+
+    def _search(
+        self, scores: CountedScores, shakes: int, share: float, progress: Progress | None
+    ) -> list[int]:
+        budget, furthest = share * _BUDGET * max(1, scores.columns / _BUDGET_COLUMNS) ** 2, 0.0
+
+        def may_go_on(done: float) -> bool:
+            nonlocal furthest
+            furthest = max(furthest, done, scores.work / budget)
+            if progress:
+                progress(min(furthest, 1.0))
+            return scores.work < budget
+
+        if self.method == "orders":
+            parents = search_orders(scores, self.rules, self.rng, shakes, may_go_on)
+        else:
+            parents = climb(scores, self.rules)
+        self.work += scores.work
+        return parents
+
+    def _supported(self, parents: list[int], cases: Cases, judge: CountedScores) -> list[int]:
+        """Without the arcs that only the guessed values speak for."""
+        kept = list(parents)
+        for child in range(len(kept)):
+            while optional := members(kept[child] & ~self.rules.required[child]):
+                gains = arc_gains([*members(kept[child]), child], cases, judge)
+                if gains[weakest := min(optional, key=gains.__getitem__)] > 0:
+                    break
+                kept[child] ^= 1 << weakest
+        return kept
+
+
+def arc_gains(family: list[int], cases: Cases, judge: CountedScores) -> dict[int, float]:
+    """What each parent adds to the score, on the rows where the whole family is known."""
+
+    def score(columns: list[int], table: np.ndarray) -> float:
+        return judge.of_table(columns, table.ravel()) - judge.of_table(columns[:-1], table.sum(-1).ravel())
+
+    table = cases.table(family)
+    whole = score(family, table)
+    return {
+        parent: whole - score([column for column in family if column != parent], table.sum(axis))
+        for axis, parent in enumerate(family[:-1])
+    }
