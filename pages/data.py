@@ -1,12 +1,18 @@
-import streamlit as st
-
 import probcore as pc
-from pages.parts import current_dataset, load_dataset, page, show_table
+from pages.parts import ask, current_dataset, page, pick_tab, show_sentence
+from pages.parts.data import changes, column, doubts, overview, reading, source
 
-with page("Data", "Which table shall we look at?"):
-    upload = st.file_uploader("Upload a table")
-    if upload and upload.file_id != st.session_state.get("upload_id"):
-        st.session_state["upload_id"] = upload.file_id
-        load_dataset(pc.read_csv(upload.getvalue(), name=upload.name))
-        st.rerun()
-    show_table(current_dataset().frame)
+with page("Data", "Which table shall we look at, and was it read as you meant it?"):
+    source.show()
+    data, loaded = current_dataset(), changes.loaded_table()
+    described = ask(pc.dataset.describe, data)
+    show_sentence(described.summary)
+    doubts.show(loaded)
+    section = pick_tab(["Overview", "Adjust a column", "How it was read"], "data_section")
+    changes.show_refusal()
+    if section == "Overview":
+        overview.show(data, described)
+    elif section == "Adjust a column":
+        column.show(loaded)
+    else:
+        reading.show(loaded)

@@ -1,6 +1,8 @@
 """The example tables. Credits and terms are also in data/SOURCES.md."""
 
+import hashlib
 from dataclasses import dataclass
+from functools import cache
 
 from probcore import phrases
 from probcore.dataset.reading import read_csv
@@ -37,3 +39,14 @@ def read_example(name: str) -> Dataset:
     if name not in EXAMPLES:
         raise ProbcoreError(f"There is no example {phrases.quoted(name)}. Try {phrases.names(EXAMPLES, 20)}.")
     return read_csv(DATA / f"{name}.csv", counts=EXAMPLES[name].counts)
+
+
+def example_name(data: Dataset) -> str | None:
+    """The example that `data` was read from, if it was, and not just from a file of the same name."""
+    name = data.name.removesuffix(".csv")
+    return name if name in EXAMPLES and _digest(name) == data.digest else None
+
+
+@cache
+def _digest(name: str) -> str:
+    return hashlib.sha256((DATA / f"{name}.csv").read_bytes()).hexdigest()
