@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -13,30 +14,38 @@ from probcore.results import Result
 
 def show_exports(result: Result | pd.DataFrame, title: str) -> None:
     """Buttons for a result that came from `ask`. `title` heads it in the report, and is plain text."""
-    data, call = visit().answers.data, visit().answers.origin(result)
-    key = call.key
-    pin = sharing.Pin(title, call, data.settings, data.name)
+    pin = sharing.Pin(title, visit().answers.origin(result), sharing.Source.of(visit().answers.data))
+    pinned, full = pin.key in visit().pins, len(visit().pins) >= sharing.MOST_PINS
     with st.container(horizontal=True):
-        download_csv("CSV", lambda: sharing.as_frame(result), title, key=f"csv_{key}")
+        download_csv("CSV", lambda: sharing.as_frame(result), title, key=f"csv_{pin.call.key}")
         with st.popover("Code", icon=":material/code:"):
-            st.code(sharing.snippet(call, data), wrap_lines=True)
+            st.code(sharing.snippet(pin), wrap_lines=True)
         st.button(
-            "Pin to report",
-            icon=":material/keep:",
-            key=f"pin_{key}",
-            on_click=visit().pins.append,
-            args=(pin,),
+            "Pinned" if pinned else "Pin to report",
+            icon=":material/check:" if pinned else ":material/keep:",
+            key=f"pin_{pin.call.key}",
+            on_click=_toggle,
+            args=(pin, result),
+            disabled=full and not pinned,
+            help="The report is full. Unpin something on the Report page." if full else None,
         )
 
 
 def download_csv(label: str, build: Callable[[], pd.DataFrame], name: str, key: str | None = None) -> None:
     """`build` runs on a click and in another thread, so it must not touch Streamlit."""
+    download(label, lambda: sharing.to_csv(build()), file_stem(name) + ".csv", "text/csv", key=key)
+
+
+def download(label: str, build: Callable[[], str | bytes], file_name: str, mime: str, **options: Any) -> None:
     st.download_button(
-        label,
-        lambda: sharing.to_csv(build()),
-        file_name=re.sub(r"\W+", "_", name).strip("_")[:60].lower() + ".csv",
-        mime="text/csv",
-        icon=":material/download:",
-        on_click="ignore",
-        key=key,
+        label, build, file_name, mime, icon=":material/download:", on_click="ignore", **options
     )
+
+
+def file_stem(name: str) -> str:
+    return re.sub(r"\W+", "_", name).strip("_")[:60].lower() or "result"
+
+
+def _toggle(pin: sharing.Pin, result: Result | pd.DataFrame) -> None:
+    if visit().pins.pop(pin.key, None) is None:
+        visit().pins[pin.key] = sharing.section_of(pin, result)

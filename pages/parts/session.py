@@ -8,7 +8,7 @@ import streamlit as st
 
 import probcore as pc
 from pages.parts.waiting import progress_bar
-from probcore.sharing import TABLE, Answers, Call, Pin
+from probcore.sharing import TABLE, Answers, Call
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -19,7 +19,7 @@ class Visit:
     answers: Answers
     # How the current table follows from the file's, once a page has added a column.
     view: Call = TABLE
-    pins: list[Pin] = field(default_factory=list)
+    pins: dict[Hashable, "pc.sharing.Section"] = field(default_factory=dict)
     remembered: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
 
 

@@ -1,8 +1,17 @@
 from .answers import Answers as Answers
 from .calls import TABLE as TABLE
 from .calls import Call as Call
+from .code import script as script
 from .code import snippet as snippet
 from .pins import Pin as Pin
+from .pins import Source as Source
 from .printing import as_frame as as_frame
 from .printing import show as show
+from .report import report_html as report_html
+from .sections import MOST_PINS as MOST_PINS
+from .sections import Section as Section
+from .sections import ask_again as ask_again
+from .sections import findings_section as findings_section
+from .sections import section_of as section_of
 from .spreadsheet import to_csv as to_csv
+from .workspace import Workspace as Workspace

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from probcore.dataset import Dataset
+from probcore.errors import ProbcoreError
 from probcore.memory import MB, footprint
 from probcore.results import Progress
 from probcore.sharing.calls import TABLE, Call, find_function, public_name, replace_calls
@@ -50,6 +51,19 @@ class Answers:
         self._results[call.key] = entry
         self._evict()
         return entry[0]
+
+    def answer_saved(self, call: Call, expected: Any) -> Any:
+        """`answer` for a call from a user's file, whose arguments can be anything. Fails only by refusing."""
+        damaged = ProbcoreError("The saved question is damaged. Ask it again on its page.")
+        try:
+            result = self.answer(call)
+        except ProbcoreError:
+            raise
+        except Exception as error:
+            raise damaged from error
+        if not isinstance(result, expected):
+            raise damaged
+        return result
 
     def origin(self, value: object) -> Call:
         """The call that gave `value`; for something made by hand, the `from_dict` call that rebuilds it."""

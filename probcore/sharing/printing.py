@@ -2,15 +2,39 @@
 
 import pandas as pd
 
+from probcore import phrases
 from probcore.results import Result
+
+MOST_PRINTED_ROWS = 200
 
 
 def as_frame(result: Result | pd.DataFrame) -> pd.DataFrame:
     return result if isinstance(result, pd.DataFrame) else result.to_frame()
 
 
+def words_of(result: Result | pd.DataFrame) -> tuple[str, tuple[str, ...]]:
+    """A result's sentence and notes. A plain frame has neither."""
+    return ("", ()) if isinstance(result, pd.DataFrame) else (result.summary, tuple(result.notes))
+
+
+def as_text(frame: pd.DataFrame) -> pd.DataFrame:
+    """The first rows, spelt the same in a report and in its script's output."""
+    return frame.head(MOST_PRINTED_ROWS).astype(object).map(_spell)
+
+
 def show(result: Result | pd.DataFrame) -> None:
     """Print a result's sentence, notes and figures."""
-    if not isinstance(result, pd.DataFrame):
-        print(result.summary, *result.notes, sep="\n")
-    print(as_frame(result).to_string(index=False, max_rows=200))
+    (summary, notes), frame = words_of(result), as_frame(result)
+    print(summary, *notes, sep="\n")
+    if len(frame):
+        print(as_text(frame).to_string(index=False))
+    if len(frame) > MOST_PRINTED_ROWS:
+        print(f"The first {MOST_PRINTED_ROWS} of {len(frame):,} rows.")
+
+
+def _spell(value: object) -> str:
+    if pd.api.types.is_scalar(value) and pd.isna(value):
+        return "–"
+    if isinstance(value, float) and 0 < abs(value) < 1e-300:
+        return "< 1e-300"
+    return phrases.number(value, 6) if isinstance(value, float) else str(value)

@@ -14,9 +14,14 @@ from playwright.sync_api import expect, sync_playwright
 ROOT = Path(__file__).parent.parent.parent
 PATIENCE_MS = 120_000
 _BROWSER_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-_IDLE = """() => document.querySelector('[data-testid=stApp][data-test-script-state=notRunning]')
-    && document.querySelector('h1')
-    && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')"""
+_QUIET_MS = 500
+_SETTLED = """quiet => {
+    const idle = document.querySelector('[data-testid=stApp][data-test-script-state=notRunning]')
+        && document.querySelector('h1')
+        && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]');
+    window.idleSince = idle ? window.idleSince ?? performance.now() : undefined;
+    return idle && performance.now() - window.idleSince > quiet;
+}"""
 
 expect.set_options(timeout=PATIENCE_MS / 2)
 
@@ -78,17 +83,24 @@ class Visitor:
 
     def go(self, title):
         """Move to a page by the sidebar, keeping the session."""
+        start = time.perf_counter()
         self.page.get_by_test_id("stSidebarNavLink").get_by_text(title, exact=True).click()
         expect(self.page.locator("h1")).to_have_text(title)
-        return self.settle()
+        return self.settle(start)
+
+    def titles(self):
+        return [
+            link.splitlines()[-1] for link in self.page.get_by_test_id("stSidebarNavLink").all_inner_texts()
+        ]
 
     def upload(self, file, nth=0):
         """`file` is a path, or a (name, bytes) pair."""
         if isinstance(file, tuple):
             file = {"name": file[0], "mimeType": "text/csv", "buffer": file[1]}
+        start = time.perf_counter()
         with self.page.expect_response(lambda response: response.request.method == "PUT"):
             self.main.locator("input[type=file]").nth(nth).set_input_files(file)
-        return self.settle()
+        return self.settle(start)
 
     def choose(self, label, *options):
         """Pick options of a drop-down or a multiselect."""
@@ -125,10 +137,12 @@ class Visitor:
         expect(self.main).to_contain_text(text)
         return self
 
-    def settle(self):
-        for _ in range(2):
-            self.page.wait_for_timeout(250)
-            self.page.wait_for_function(_IDLE)
+    def settle(self, start=None):
+        """Wait until the page has been idle for a while. `last_wait` is how long it was busy."""
+        start = start or time.perf_counter()
+        self.page.evaluate("window.idleSince = undefined")
+        self.page.wait_for_function(_SETTLED, arg=_QUIET_MS)
+        self.last_wait = time.perf_counter() - start - _QUIET_MS / 1000
         tracebacks = self.page.get_by_test_id("stException")
         assert not tracebacks.count(), tracebacks.first.inner_text()
         return self

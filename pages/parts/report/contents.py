@@ -1,0 +1,58 @@
+"""What the report holds, and its downloads."""
+
+from functools import partial
+from pathlib import PurePath
+
+import streamlit as st
+
+from pages.parts import as_typed, show_chart, show_notes, show_sentence, show_table
+from pages.parts.exports import download, file_stem
+from pages.parts.session import remember, visit
+from pages.parts.waiting import progress_bar
+from probcore import phrases, sharing
+
+
+def show_downloads() -> None:
+    answers, pinned = visit().answers, list(visit().pins.values())
+    data, stem = answers.data, file_stem(PurePath(answers.data.name).stem)
+    more = phrases.counted(len(pinned), "pinned result") if pinned else "nothing else yet"
+    hint = "" if pinned else " Press “Pin to report” under any result to add it."
+    show_sentence(f"The report holds the Findings for {phrases.quoted(data.name)}, and {more}.{hint}")
+    findings = remember("report_findings", None, lambda: sharing.findings_section(answers))
+    sections = [findings, *(section for section in pinned if section.pin.key != findings.pin.key)]
+    pins = [section.pin for section in sections if section.answered]
+    with st.container(horizontal=True):
+        html = partial(sharing.report_html, data, sections)
+        download("Report (HTML)", html, f"{stem}-report.html", "text/html", type="primary")
+        download("Script (Python)", lambda: sharing.script(pins), f"{stem}-report.py", "text/x-python")
+    st.caption("The report is one offline file. The script prints all its figures again from your file.")
+
+
+def show_pins() -> None:
+    data, pins = visit().answers.data, visit().pins
+    elsewhere = [s.pin for s in pins.values() if s.pin.call.uses_table and s.pin.source.digest != data.digest]
+    if elsewhere:
+        st.button("Ask the pins from other files of this one", on_click=_ask_here, args=(elsewhere,))
+    for place, (key, section) in enumerate(pins.items()):
+        st.divider()
+        st.subheader(as_typed(section.pin.title), anchor=False)
+        show_notes(filter(None, [section.origin(data)]))
+        if section.summary:
+            (st.markdown if section.answered else st.warning)(as_typed(section.summary))
+        if section.figure is not None:
+            show_chart(section.figure, key=f"report_chart_{place}")
+        elif section.table is not None:
+            show_table(section.table)
+        st.button("Unpin", key=f"report_unpin_{place}", on_click=pins.pop, args=(key, None))
+
+
+def _ask_here(elsewhere: list[sharing.Pin]) -> None:
+    """A pin that this file cannot answer keeps its old answer."""
+    with progress_bar() as progress:
+        sections = sharing.ask_again(elsewhere, visit().answers.data, progress)
+    for pin, section in zip(elsewhere, sections, strict=True):
+        if section.answered:
+            del visit().pins[pin.key]
+            visit().pins[section.pin.key] = section
+        else:
+            st.toast(as_typed(f"{pin.title}: {section.summary}"))

@@ -1,0 +1,78 @@
+"""A pin with its answer, ready for a page or a report. It does not hold on to the table."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import pandas as pd
+import plotly.graph_objects as go
+
+import probcore as pc
+from probcore import phrases
+from probcore.dataset import Dataset
+from probcore.errors import ProbcoreError
+from probcore.results import Progress, Result
+from probcore.sharing.answers import Answers
+from probcore.sharing.pins import Pin, Source
+from probcore.sharing.printing import as_frame, as_text, words_of
+
+MOST_PINS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    pin: Pin
+    summary: str
+    notes: tuple[str, ...] = ()
+    figure: go.Figure | None = None
+    # None when the question was refused, and then `summary` says why.
+    table: pd.DataFrame | None = None
+    n_rows: int = 0
+    # The sentence and picture of each item, when the result is a list such as Findings.
+    items: tuple[tuple[str, go.Figure | None], ...] = ()
+
+    @property
+    def answered(self) -> bool:
+        return self.table is not None
+
+    def origin(self, data: Dataset) -> str:
+        """A remark where this is not about `data` as it stands, or about only some of its rows."""
+        source = self.pin.source
+        if not self.pin.call.uses_table:
+            return ""
+        rows = f" Only rows where {source.settings.filter}." if source.settings.filter else ""
+        if source.digest != data.digest:
+            return f"From another file, {phrases.quoted(source.name)}.{rows}"
+        return (
+            f"Pinned under other reading choices.{rows}" if source.settings != data.settings else rows.strip()
+        )
+
+
+def section_of(pin: Pin, result: Result | pd.DataFrame) -> Section:
+    frame = as_frame(result)
+    items = [item for item in result if isinstance(item, Result)] if isinstance(result, list) else []
+    pictures = tuple((item.summary, pc.plots.figure(item)) for item in items)
+    return Section(pin, *words_of(result), pc.plots.figure(result), as_text(frame), len(frame), pictures)
+
+
+def findings_section(answers: Answers, progress: Progress | None = None) -> Section:
+    pin = Pin("Findings", answers.describe(pc.findings, answers.data), Source.of(answers.data))
+    try:
+        return section_of(pin, answers.answer(pin.call, progress))
+    except ProbcoreError as refusal:
+        return Section(pin, str(refusal))
+
+
+def ask_again(pins: Iterable[Pin], data: Dataset, progress: Progress | None = None) -> list[Section]:
+    """Each pin's question of this file, read as the pin read its own. One that fails is kept, with why."""
+    pins, answers, sections = list(pins), Answers(data), []
+    for pin in pins:
+        try:
+            if pin.call.uses_table and pin.source.settings != answers.data.settings:
+                answers = Answers(data.with_settings(pin.source.settings))
+            result = answers.answer_saved(pin.call, (Result, pd.DataFrame))
+            sections.append(section_of(replace(pin, source=Source.of(answers.data)), result))
+        except ProbcoreError as refusal:
+            sections.append(Section(pin, f"Not answered. {refusal}"))
+        if progress:
+            progress(len(sections) / len(pins))
+    return sections
