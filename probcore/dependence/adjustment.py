@@ -1,6 +1,5 @@
 """Taking out of X's and Y's scores what the given numbers still explain within a stratum."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
@@ -18,6 +17,10 @@ _MOST_SPLINE_TERMS = 45
 _MOST_PRODUCTS = 21
 # Strata this large can always spare the cases that slopes of their own use up.
 _ROOMY = 50
+_SLOPES_NEEDED = 2.0
+# Where strata needed slopes, bends remain too: about this share of what the slopes took out, with one
+# given number and with several.
+_BEYOND_SLOPES = (0.01, 0.2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,31 +46,42 @@ class Basis:
                 term *= quantiles[factor]
         return terms
 
-    def times(self, coefficients: np.ndarray) -> np.ndarray:
-        return np.hstack([coefficients.T @ self.at(rows) for rows in _batches(self.quantiles.shape[1])])
+
+@dataclass(frozen=True, eq=False)
+class Residuals:
+    scores: np.ndarray
+    # The degrees of freedom left in each stratum.
+    free: np.ndarray
+    # The correlation that the given numbers may still cause, judged by how intricate they proved.
+    suspected: float = 0.0
 
 
 def adjust(
-    scores: np.ndarray, leading: Sequence[int], ranks: np.ndarray, cells: Strata, strata: Strata
-) -> tuple[np.ndarray, float]:
-    """Residual scores, and the share of the degrees of freedom within strata that is left.
-
-    `leading` names the main score of X and of Y.
-    """
+    scores: np.ndarray, leading: list[int], ranks: np.ndarray, cells: Strata, strata: Strata
+) -> Residuals:
+    """`leading` names the main score of X and of Y."""
     n = strata.n.sum()
     basis = _basis(ranks, n, n - len(strata))
     if len(ranks) > 1 or len(cells) > 1:
-        basis = replace(basis, steps=basis.steps + _index_steps(scores[list(leading)], basis, cells))
+        basis = replace(basis, steps=basis.steps + _index_steps(scores[leading], basis, cells))
     slopes = _local_slopes(basis.quantiles, strata) if 2 * len(ranks) <= stratum_size(n) else []
-    residuals, used = _residuals(scores, basis, strata, [])
+    # Where a score is constant its residual would be the fit alone, and X's fit resembles Y's.
+    varies = strata.spread(strata.varies(scores))
+    residuals, inverse_root = _residuals(scores, basis, strata, [])
+    residuals *= varies
     if stratum_size(n) >= _ROOMY:
-        residuals = _without(residuals, slopes, strata)
-    elif max(_slope_evidence(residuals[place], slopes, strata) for place in leading) > 2:
-        residuals, used = _residuals(scores, basis, strata, slopes)
-    else:
-        slopes = []
-    used += sum(int((strata.sums(slope * slope) > 0.5).sum()) for slope in slopes)
-    return residuals, 1 - used / max(n - len(strata), 1)
+        free = (strata.n - 1 - _slopes_used(slopes, strata)) * (1 - len(inverse_root) / n)
+        return Residuals(_clear(residuals, slopes, strata), free)
+    plain = Residuals(residuals, _free(basis, inverse_root, strata, []))
+    if max(_slope_evidence(residuals[place], slopes, strata) for place in leading) <= _SLOPES_NEEDED:
+        return plain
+    residuals, inverse_root = _residuals(scores, basis, strata, slopes)
+    sloped = Residuals(residuals * varies, _free(basis, inverse_root, strata, slopes))
+    before, after = (
+        ratio(strata.sums(fit.scores[leading] ** 2).sum(1), fit.free.sum()) for fit in (plain, sloped)
+    )
+    gained = float(np.sqrt(np.maximum(ratio(before - after, before), 0).prod()))
+    return replace(sloped, suspected=gained * _BEYOND_SLOPES[len(ranks) > 1])
 
 
 def leftover(a: np.ndarray, b: np.ndarray, ranks: np.ndarray, strata: Strata) -> float:
@@ -94,8 +108,8 @@ def _likeness(scores: np.ndarray, leaves: Variable, strata: Strata) -> tuple[flo
         )
         # Centring makes any two rows of a stratum slightly unlike.
         alike = ratio(sums**2 - squares, n - 1) + ratio(squares, others) * (n > 1)
-        room = (squares * (n > 1) * ratio(others + 1 - n, others)).sum()
-        found.append((float(ratio(alike.sum(), room)), float(ratio(alike.sum(), np.sqrt(alike @ alike)))))
+
+        found.append((alike.sum() / n.sum(), float(ratio(alike.sum(), np.sqrt(alike @ alike)))))
     return max(found, key=lambda pair: pair[1])
 
 
@@ -125,17 +139,20 @@ def _index_steps(scores: np.ndarray, basis: Basis, cells: Strata) -> list[np.nda
 
 def _residuals(
     scores: np.ndarray, basis: Basis, strata: Strata, slopes: list[np.ndarray]
-) -> tuple[np.ndarray, int]:
-    """Least squares on the basis and on each stratum's own mean and slopes; and the basis's rank."""
+) -> tuple[np.ndarray, np.ndarray]:
+    """Least squares on the basis and on each stratum's own mean and slopes.
+
+    Also gives the matrix that makes the basis orthonormal once those means and slopes are out.
+    """
     require_memory(16 * len(basis) * len(strata), "This test", "Give fewer columns, or filter the rows.")
-    scores = _without(strata.centred(scores), slopes, strata)
+    residuals = _clear(scores.copy(), slopes, strata)
     gram, cross = np.zeros((len(basis), len(basis))), np.zeros((len(basis), len(scores)))
     local = np.zeros((1 + len(slopes), len(basis), len(strata)))
     for rows in _batches(scores.shape[1]):
         terms, part = basis.at(rows), strata.part(rows)
         weighted = part.weighted(terms)
         gram += weighted @ terms.T
-        cross += weighted @ scores[:, rows].T
+        cross += weighted @ residuals[:, rows].T
         first = np.searchsorted(strata.starts, rows.start, side="right") - 1
         local[:, :, first : first + len(part)] += [
             part.sums(terms),
@@ -144,8 +161,32 @@ def _residuals(
     local[0] /= np.sqrt(strata.n)
     values, vectors = np.linalg.eigh(gram - sum(sums @ sums.T for sums in local))
     free = values > 1e-11 * np.trace(gram)
-    coefficients = (vectors[:, free] / values[free]) @ (vectors[:, free].T @ cross)
-    return scores - _without(strata.centred(basis.times(coefficients)), slopes, strata), int(free.sum())
+    inverse_root = (vectors[:, free] / np.sqrt(values[free])).T
+    coefficients = cross.T @ inverse_root.T @ inverse_root
+    for rows in _batches(scores.shape[1]):
+        residuals[:, rows] -= coefficients @ basis.at(rows)
+    return _clear(residuals, slopes, strata), inverse_root
+
+
+def _clear(scores: np.ndarray, slopes: list[np.ndarray], strata: Strata) -> np.ndarray:
+    """Take out each stratum's mean and slopes, in place, so that a long table is not held twice."""
+    for score in scores:
+        score[:] = _without(strata.centred(score), slopes, strata)
+    return scores
+
+
+def _free(basis: Basis, inverse_root: np.ndarray, strata: Strata, slopes: list[np.ndarray]) -> np.ndarray:
+    """Leverage is counted stratum by stratum: it is highest in the tails, where rare events also lie."""
+    leverage = []
+    for rows in strata.batches(_BATCH_ROWS):
+        part = strata.part(rows)
+        terms = _without(part.centred(inverse_root @ basis.at(rows)), [slope[rows] for slope in slopes], part)
+        leverage.append(part.sums(np.einsum("ij,ij->j", terms, terms)))
+    return np.maximum(strata.n - 1 - _slopes_used(slopes, strata) - np.concatenate(leverage), 0)
+
+
+def _slopes_used(slopes: list[np.ndarray], strata: Strata) -> np.ndarray:
+    return sum((strata.sums(slope * slope) for slope in slopes), np.zeros(len(strata)))
 
 
 def _local_slopes(quantiles: np.ndarray, strata: Strata) -> list[np.ndarray]:

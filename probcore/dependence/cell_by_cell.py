@@ -75,10 +75,11 @@ class Breakdown:
     def summary(self) -> str:
         z, p = self.residuals()
         carrying = self.strata[self.strata["stands_out"]].sort_values("share_of_evidence", ascending=False)
-        if self.given and len(carrying) and (p.min() >= _LEVEL or 3 * len(carrying) <= len(self.groups)):
-            where = phrases.listed(carrying["group"], 3, "and where")
-            first = "There" if len(carrying) == 1 else "In the first"
-            return f"It shows where {where}. {first}, {self.fullest_cell(int(carrying.index[0]))}."
+        few = 0 < len(carrying) <= min(2, len(self.groups) / 3)
+        if few or (self.given and len(carrying) and p.min() >= _LEVEL):
+            more = f", and in {phrases.counted(len(carrying) - 1, 'other group')}" * (len(carrying) > 1)
+            first = int(carrying.index[0])
+            return f"It shows most where {self.groups[first]}{more}. There, {self.fullest_cell(first)}."
         if not z.any():
             return "Every cell holds just the cases that independence would give it."
         if p.min() >= _LEVEL:
@@ -105,7 +106,8 @@ class Breakdown:
             against = f"{usual} expected from {phrases.names(self.given)} alone"
         else:
             rest = ratio(observed[:, column].sum() - observed[row, column], observed.sum() - cases)
-            against = f"{phrases.percent(float(rest))} of the rest"
+            others = f"with {self.x} = {self.x_levels[1 - row]}" if len(observed) == 2 else "of the rest"
+            against = f"{phrases.percent(float(rest))} {others}"
         return (
             f"{phrases.percent(observed[row, column] / cases)} of cases with {self.x} = {self.x_levels[row]} "
             f"have {self.y} = {self.y_levels[column]}, against {against}"

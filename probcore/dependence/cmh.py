@@ -42,20 +42,23 @@ class Products:
         return float(tempered_square(z, ratio(self.third, np.maximum(self.variance, 0) ** 1.5)).sum())
 
 
-def products(a: np.ndarray, b: np.ndarray, strata: Strata) -> Products:
-    """Of scores that are centred within the strata."""
-    parts = (_products(a[:, rows], b[:, rows], strata.part(rows)) for rows in strata.batches(_BATCH_ROWS))
+def products(a: np.ndarray, b: np.ndarray, strata: Strata, free: np.ndarray) -> Products:
+    """Of scores centred within the strata. `free` gives each row its stratum's degrees of freedom."""
+    parts = (
+        _products(a[:, rows], b[:, rows], strata.part(rows), free[rows])
+        for rows in strata.batches(_BATCH_ROWS)
+    )
     return sum(parts, next(parts))
 
 
-def shuffled_covariance(a_squares: np.ndarray, b_squares: np.ndarray, n: np.ndarray) -> np.ndarray:
+def shuffled_covariance(a_squares: np.ndarray, b_squares: np.ndarray, free: np.ndarray) -> np.ndarray:
     """From each stratum's sums of squares and products, as (score, score, stratum)."""
-    return np.tensordot(a_squares * ratio(1, n - 1), b_squares, (2, 2)).transpose(0, 2, 1, 3)
+    return np.tensordot(a_squares * ratio(free > 1e-6, free), b_squares, (2, 2)).transpose(0, 2, 1, 3)
 
 
-def _products(a: np.ndarray, b: np.ndarray, strata: Strata) -> Products:
+def _products(a: np.ndarray, b: np.ndarray, strata: Strata, free: np.ndarray) -> Products:
     n = strata.n
-    covariance = shuffled_covariance(_squares(a, strata), _squares(b, strata), n)
+    covariance = shuffled_covariance(_squares(a, strata), _squares(b, strata), free[strata.starts])
     third = (strata.sums(a * a * a) * ratio(n, (n - 1) * (n - 2))) @ strata.sums(b * b * b).T
     return Products(strata.weighted(a) @ b.T, covariance, third)
 

@@ -28,8 +28,8 @@ class Comparison:
         if not differing:
             return f"The textbook tests agree with the default that {'a' if found else 'no'} link shows."
         return (
-            f"The default test finds {'a' if found else 'no'} link, unlike these: {phrases.listed(differing)}. "
-            "Rely on the default, which is built to hold where they do not."
+            f"The default test finds {'a' if found else 'no'} link, unlike these: "
+            f"{phrases.listed(differing)}. Rely on the default, which is built to hold where they do not."
         )
 
     def to_frame(self) -> pd.DataFrame:

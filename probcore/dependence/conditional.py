@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from probcore.dataset import cross_codes
-from probcore.dependence.adjustment import adjust, leftover
+from probcore.dependence.adjustment import Residuals, adjust, leftover
 from probcore.dependence.cells import Cells, any_row_of
 from probcore.dependence.cmh import Products, products
 from probcore.dependence.evidence import (
@@ -30,7 +30,7 @@ from probcore.memory import require_memory
 # Checks that can only raise a p-value are skipped above this.
 WORTH_CHECKING = 0.2
 # Neighbours show only part of what the adjustment missed.
-_UNSEEN_LEFTOVER = 2.0
+_UNSEEN_LEFTOVER = 2.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +42,8 @@ class Adjusted:
     strata: Strata
     a: np.ndarray
     b: np.ndarray
-    free_share: float
+    free: np.ndarray
+    suspected: float
     # Only where a given number varies within strata.
     ranks: np.ndarray | None
     regions: Strata
@@ -61,19 +62,22 @@ def conditional_outcome(sample: Sample) -> Outcome:
     rarest = informative * rarest_cell(
         x.totals(sample.weights), y.totals(sample.weights), x.numeric, y.numeric
     )
-    if not (len(a) and len(b) and informative) or adjusted.free_share <= 0:
+    if not (len(a) and len(b) and informative) or adjusted.free.sum() < 1:
         alone = no_evidence() if adjusted.ranks is not None else combine([_cell_evidence(sample, strata)])
         return Outcome(alone, rarest)
-    edges = [*adjusted.regions.starts, sample.rows]
+    edges, free = [*adjusted.regions.starts, sample.rows], strata.spread(adjusted.free)
     regions = [
-        products(a[:, rows], b[:, rows], strata.part(rows)) for rows in map(slice, edges[:-1], edges[1:])
+        products(a[:, rows], b[:, rows], strata.part(rows), free[rows])
+        for rows in map(slice, edges[:-1], edges[1:])
     ]
     parts = _pooled_evidence(sum(regions[1:], regions[0]), adjusted)
     if adjusted.ranks is None:
         return Outcome(combine([*parts, _cell_evidence(sample, strata)]), rarest)
     parts.append(_regional_evidence(regions, adjusted))
     evidence = combine(parts)
-    if evidence.p[0] < WORTH_CHECKING and (missed := leftover(a, b, adjusted.ranks, strata)):
+    if evidence.p[0] < WORTH_CHECKING and (
+        missed := max(leftover(a, b, adjusted.ranks, strata), adjusted.suspected)
+    ):
         cautious = combine([_discounted(part, _UNSEEN_LEFTOVER * missed, sample.n) for part in parts])
         return Outcome(replace(widened(evidence, missed), p=cautious.p), rarest, missed)
     return Outcome(evidence, rarest)
@@ -99,13 +103,21 @@ def adjusted_scores(sample: Sample) -> Adjusted:
     del a, b
     if any(z.numeric and strata.varies(z.codes).any() for z in sample.given):
         sorted_ranks = ranks.take(order, axis=1)
-        scores, free = adjust(
-            scores, leading, sorted_ranks, Strata(cells.codes[order], sample.weights), strata
-        )
+        fit = adjust(scores, leading, sorted_ranks, Strata(cells.codes[order], sample.weights), strata)
     else:
-        scores, free, sorted_ranks = strata.centred(scores), 1.0, None
-    a, b = (orthonormal(part, sample.weights) for part in np.split(scores, [x_scores]))
-    return Adjusted(sample, order, strata, a, b, free, sorted_ranks, Strata(regions[order], sample.weights))
+        fit, sorted_ranks = Residuals(strata.centred(scores), strata.n - 1), None
+    a, b = (orthonormal(part, sample.weights) for part in np.split(fit.scores, [x_scores]))
+    return Adjusted(
+        sample,
+        order,
+        strata,
+        a,
+        b,
+        fit.free,
+        fit.suspected,
+        sorted_ranks,
+        Strata(regions[order], sample.weights),
+    )
 
 
 def _collapsed(sample: Sample) -> Sample:
@@ -136,12 +148,13 @@ def _pooled_evidence(pooled: Products, adjusted: Adjusted) -> list[Evidence]:
     found = []
     for name, part in parts.items():
         z, dof = part.whitened()
-        z *= np.sqrt(adjusted.free_share)
         if numeric:
             size = strongest_direction(np.linalg.svd(z, compute_uv=False)[::-1] ** 2, *z.shape)
         else:
             size = (z**2).sum()
-        found.append(chi_square_evidence(name, part.tempered(z), dof, _full(part, adjusted), size))
+        found.append(
+            chi_square_evidence(name, part.tempered(z), dof, _full(part, adjusted), size, (z**2).sum())
+        )
     return found
 
 
@@ -149,7 +162,7 @@ def _regional_evidence(regions: list[Products], adjusted: Adjusted) -> Evidence:
     """Trends that differ from one part of the given columns to another."""
     short = [region.first(*adjusted.short) for region in regions]
     tests = [(region, *region.whitened()) for region in short]
-    statistic = sum(region.tempered(z * np.sqrt(adjusted.free_share)) for region, z, _ in tests)
+    statistic = sum(region.tempered(z) for region, z, _ in tests)
     full = _full(sum(short[1:], short[0]), adjusted)
     return chi_square_evidence("regions", statistic, sum(dof for *_, dof in tests), full)
 
@@ -158,7 +171,7 @@ def _full(part: Products, adjusted: Adjusted) -> float:
     """The statistic that a perfect dependence would give."""
     sample = adjusted.sample
     directions = 1 if sample.x.numeric or sample.y.numeric else min(part.total.shape)
-    return directions * adjusted.free_share * float(ratio(sample.n**2, part.variance.mean()))
+    return directions * float(ratio(sample.n**2, part.variance.mean()))
 
 
 def _cell_evidence(sample: Sample, strata: Strata) -> Evidence:

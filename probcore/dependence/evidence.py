@@ -12,6 +12,9 @@ from scipy.special import chdtrc
 
 from probcore.intervals import Z95
 
+# Even a perfect link in the sample leaves some doubt.
+_LEAST_NOISE = 0.1
+
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
@@ -44,29 +47,40 @@ def chi_square_tail(statistic: ArrayLike, dof: ArrayLike) -> np.ndarray:
     return np.where(np.greater(dof, 0), chdtrc(np.maximum(dof, 1), np.maximum(statistic, 0)), np.nan)
 
 
-def effect_interval(statistic: ArrayLike, chance: ArrayLike, full: ArrayLike) -> np.ndarray:
+def effect_interval(
+    statistic: ArrayLike, chance: ArrayLike, full: ArrayLike, noise: ArrayLike | None = None
+) -> np.ndarray:
     """An effect from 0 to 1 and its 95% bounds, as three rows.
 
     The statistic is a non-central chi-square with mean `chance` + `full` × effect². The root of
-    such a statistic, less half its degrees of freedom, is close to a unit normal.
+    such a statistic, less half its degrees of freedom, is close to a normal whose variance is
+    `noise`: about 1 for a weak effect, and less as the effect nears 1.
     """
-    shift = np.maximum(np.subtract(chance, 1), 0) / 2
-    root = np.sqrt(np.maximum(np.maximum(statistic, chance) - shift, 0))
-    excess = [
-        np.subtract(statistic, chance),
-        np.maximum(root - Z95, 0) ** 2 - shift,
-        (root + Z95) ** 2 - shift,
-    ]
-    effect, low, high = np.sqrt(np.clip(ratio(excess, full), 0, 1))
+    excess, shift = np.subtract(statistic, chance), np.maximum(np.subtract(chance, 1), 0) / 2
+    effect = np.sqrt(np.clip(ratio(excess, full), 0, 1))
+    root = np.sqrt(np.maximum(excess, 0) + chance - shift)
+    margin = Z95 * np.sqrt(np.maximum(1 - effect**2 if noise is None else noise, _LEAST_NOISE))
+    bounds = np.array([np.maximum(root - margin, 0), root + margin]) ** 2 - shift
+    low, high = np.sqrt(np.clip(ratio(bounds, full), 0, 1))
     return np.array([effect, np.minimum(low, effect), np.where(np.greater(full, 0), high, 1.0)])
 
 
 def chi_square_evidence(
-    name: str, statistic: ArrayLike, dof: ArrayLike, full: ArrayLike, for_effect: ArrayLike | None = None
+    name: str,
+    statistic: ArrayLike,
+    dof: ArrayLike,
+    full: ArrayLike,
+    for_effect: ArrayLike | None = None,
+    untempered: ArrayLike = 0.0,
 ) -> Evidence:
+    """An effect that rests on a few rare events is the less certain, the more they were tempered."""
     statistic, dof = np.atleast_1d(statistic), np.atleast_1d(dof)
-    sizes = effect_interval(statistic if for_effect is None else for_effect, dof, full)
-    return Evidence(np.full(len(dof), name, object), statistic, dof, chi_square_tail(statistic, dof), *sizes)
+    size = statistic if for_effect is None else np.atleast_1d(for_effect)
+    noise = (1 - np.clip(ratio(size - dof, full), 0, 1)) * np.maximum(ratio(untempered, statistic), 1) ** 2
+    p = chi_square_tail(statistic, dof)
+    return Evidence(
+        np.full(len(dof), name, object), statistic, dof, p, *effect_interval(size, dof, full, noise)
+    )
 
 
 def no_evidence() -> Evidence:

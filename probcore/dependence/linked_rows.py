@@ -141,13 +141,22 @@ class _Scores:
         news, used = news[:, age > 0], stretches.size + series.size
         for blocks in (*(season.take(row) for season in link.seasons), stretches):
             news = blocks.take(age > 0).centred(news, None)
-        return self._p(news, None, None, len(row) - used - sum(season.size - 1 for season in link.seasons))
+        free = len(row) - used - sum(season.size - 1 for season in link.seasons)
+        # Bartlett's factor, for the memory that the autoregression left in both.
+        echoes = [np.einsum("ij,ij->i", news[:, lag:], news[:, :-lag]) for lag in range(1, _STRETCH + 1)]
+        a, b = np.split(ratio(echoes, (news**2).sum(1)).T, [self.x_scores])
+        return self._p(news, None, None, free, np.maximum(1 + 2 * a @ b.T, 1))
 
     def _means(self, units: Variable) -> np.ndarray:
         return np.array([units.means(score, self.weights) for score in self.values])
 
     def _p(
-        self, values: np.ndarray, weights: np.ndarray | None, clusters: Variable | None, free: float
+        self,
+        values: np.ndarray,
+        weights: np.ndarray | None,
+        clusters: Variable | None,
+        free: float,
+        memory: np.ndarray | float = 1.0,
     ) -> float:
         """Each product of scores against the larger of its spread over clusters and its shuffled spread."""
         weighted = values if weights is None else values * weights
@@ -164,7 +173,7 @@ class _Scores:
             spread = np.array(
                 [[(clusters.totals(a * b) ** 2).sum() for b in values[cut:]] for a in weighted[:cut]]
             )
-        variance = np.maximum(spread, np.outer(squares[:cut], squares[cut:]) / free)
+        variance = memory * np.maximum(spread, np.outer(squares[:cut], squares[cut:]) / free)
         p = chi_square_tail(
             ratio((weighted[:cut] @ values[cut:].T) ** 2, variance), np.outer(varies[:cut], varies[cut:]) * 1
         )

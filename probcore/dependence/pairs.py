@@ -61,13 +61,15 @@ def table_outcome(tables: np.ndarray, x_numeric: bool, y_numeric: bool) -> Outco
     coarse = tables @ _binning(tables.sum(1), n)
     if x_numeric:
         coarse = _binning(tables.sum(2), n).mT @ coarse
-    line_dof = line_dof * (n - 1 > line_dof)
+    line_dof, line_size = line_dof * (n - 1 > line_dof), (z[line] ** 2).sum(1)
     evidence = combine(
         [
             chi_square_evidence(
-                "trend", squares[line].sum(1), line_dof, n - 1 - line_dof, (z[line] ** 2).sum(1)
+                "trend", squares[line].sum(1), line_dof, n - 1 - line_dof, line_size, line_size
             ),
-            chi_square_evidence("curve", squares.sum((1, 2)), dof, n - 1 - dof, strongest),
+            chi_square_evidence(
+                "curve", squares.sum((1, 2)), dof, n - 1 - dof, strongest, (z**2).sum((1, 2))
+            ),
             pearson_evidence(Cells.from_tables(coarse), each=True),
         ]
     )

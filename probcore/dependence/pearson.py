@@ -38,9 +38,9 @@ def pearson_evidence(cells: Cells, each: bool = False) -> Evidence:
     dof = np.maximum(variance / 2, 1)
     p = chi_square_tail(statistic - mean + dof, dof)
     p = np.maximum(p, np.exp(gather(_log_probability(cells))))
-    p = _with_sharpest_cell(p, cells, gather, each)
+    p = _with_sharpest_cell(p, cells, each, 1 - ratio(mean, gather(cells.dof)))
     effect, low, high = cramers_v(cells, gather)
-    # Cramér's V counts a chance meeting of rare levels in full, so its lower bound may not.
+    # Cramér's V counts a chance meeting of rare levels in full, so its lower bound must not.
     safe_low = effect_interval(statistic, mean, gather(_full_statistic(cells)))[1]
     low = np.where(gather(cells.least_expected < LEAST_EXPECTED) > 0, np.minimum(low, safe_low), low)
     p = np.where(variance > 0, np.minimum(p, 1), np.nan)
@@ -51,8 +51,15 @@ def pearson_evidence(cells: Cells, each: bool = False) -> Evidence:
 
 def cramers_v(cells: Cells, gather: Gather = _summed) -> np.ndarray:
     """Bergsma's (2013) bias-corrected V and its bounds; over strata, the root of a weighted mean square."""
-    chance = ratio(cells.dof * cells.n, cells.n - 1)
-    return effect_interval(gather(cells.pearson), gather(chance), gather(_full_statistic(cells)))
+    chance, statistic = gather(ratio(cells.dof * cells.n, cells.n - 1)), gather(cells.pearson)
+    # The delta method gives the noise in what exceeds chance. It is large if that rests on rare levels.
+    lift = cells.count / cells.expected
+    pull = 2 * lift
+    for margin in (cells.rows, cells.columns):
+        pull -= (np.bincount(margin.of_cell, cells.count * lift) / margin.total)[margin.of_cell]
+    real = np.clip(ratio(statistic - 2 * chance, statistic), 0, 1)
+    noise = 1 - real + real * ratio(gather(cells.sum(cells.count * pull**2)), 4 * statistic)
+    return effect_interval(statistic, chance, gather(_full_statistic(cells)), noise)
 
 
 def permutation_moments(
@@ -110,9 +117,10 @@ def _log_probability(cells: Cells) -> np.ndarray:
     return np.where(cells.n < 1e11, exact, -np.inf)
 
 
-def _with_sharpest_cell(p: np.ndarray, cells: Cells, gather: Gather, each: bool) -> np.ndarray:
+def _with_sharpest_cell(p: np.ndarray, cells: Cells, each: bool, weight_lost: np.ndarray) -> np.ndarray:
     """Weighting hides what a rare level does, so also ask whether any one cell is too full."""
     rows, columns = cells.rows, cells.columns
+    gather: Gather = np.asarray if each else _summed
     if each:
         has_rare = cells.least_expected < LEAST_EXPECTED
     else:
@@ -128,8 +136,11 @@ def _with_sharpest_cell(p: np.ndarray, cells: Cells, gather: Gather, each: bool)
     )
     least = np.ones(len(p))
     np.minimum.at(least, cells.stratum[full] * each, tails)
-    one_cell = least * np.maximum(gather(rows.sum() * columns.sum()), 1)
-    return np.where(has_rare, np.minimum(p / (1 - _ONE_CELL_SHARE), one_cell / _ONE_CELL_SHARE), p)
+    dof = np.maximum(gather(cells.dof), 1)
+    one_cell = least * np.where(dof == 1, 2, gather(rows.sum() * columns.sum()))
+    # In a small table that lost most of its weight, the one cell is nearly the whole question.
+    share = _ONE_CELL_SHARE + (1 - 2 * _ONE_CELL_SHARE) * np.clip(weight_lost, 0, 1) / dof
+    return np.where(has_rare, np.minimum(p / (1 - share), one_cell / share), p)
 
 
 def _full_statistic(cells: Cells) -> np.ndarray:

@@ -90,6 +90,21 @@ class IndependenceTest:
         return f"effect {size(self.effect)}, 95% interval {interval}; {phrases.p_value(self.p_value)}"
 
     @property
+    def effect_meaning(self) -> str:
+        numbers = sum(is_number(self.data[name]) for name in (self.x, self.y))
+        if self.pattern == "cells" or not numbers:
+            measure = "Cramér's V, corrected for bias"
+        elif self.pattern == "curve":
+            measure = "the correlation between the best curves in the ranks"
+        else:
+            measure = (
+                "the rank correlation, without its sign"
+                if numbers == 2
+                else "the correlation ratio of the ranks"
+            )
+        return f"From 0 (no link) to 1 (one fixes the other): {measure}."
+
+    @property
     def where(self) -> str:
         """A sentence on where the dependence lies."""
         if self.pattern == "trend" and is_number(self.data[self.x]) and is_number(self.data[self.y]):
@@ -105,8 +120,8 @@ class IndependenceTest:
             return f"The link is {strength(self.effect)} ({self.figures}). {self.where}"
         if self.verdict == "negligible":
             return (
-                f"No link shows in {phrases.counted(self.n, 'case')} ({phrases.p_value(self.p_value)}), and the "
-                f"effect is at most {size(self.effect_high)} on a scale from 0 to 1."
+                f"No link shows in {phrases.counted(self.n, 'case')} ({phrases.p_value(self.p_value)}), "
+                f"and the effect is at most {size(self.effect_high)} on a scale from 0 to 1."
             )
         if self.obstacle:
             return self.obstacle

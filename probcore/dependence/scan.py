@@ -21,6 +21,7 @@ _MOST_WORK = 3e10
 # Pairs that follow a date or an identifier are tested one at a time, within this many rows in all.
 _LINKED_ROWS = 50_000_000
 _LEAST_ROWS_PER_TEST = 5_000
+_FIELDS = "x y effect p_value q_value verdict effect_low effect_high statistic dof n checked"
 
 
 class Scan(pd.DataFrame):
@@ -64,9 +65,7 @@ def scan_pairs(
 ) -> Scan:
     """`tests` is how many pairs these were picked from. `checked` is false past the `linked_rows`."""
     if not len(pairs):
-        return Scan(
-            columns=["x", "y", "effect", "p_value", "q_value", "verdict", "effect_low", "effect_high", "statistic", "dof", "n", "checked"]
-        )
+        return Scan(columns=_FIELDS.split())
     outcome, n = pair_outcomes(data, columns, pairs, progress or (lambda _: None))
     evidence, checked = _allowing_for_links(data, columns, pairs, outcome.evidence, n, linked_rows)
     p = np.fmin(evidence.p, 1)

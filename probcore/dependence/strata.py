@@ -75,7 +75,7 @@ class Strata:
         return values - self.spread(self.sums(values) / self.n)
 
     def varies(self, codes: np.ndarray) -> np.ndarray:
-        return np.maximum.reduceat(codes, self.starts) > np.minimum.reduceat(codes, self.starts)
+        return np.maximum.reduceat(codes, self.starts, -1) > np.minimum.reduceat(codes, self.starts, -1)
 
     def part(self, rows: slice) -> "Strata":
         return Strata(self.codes[rows], None if self.weights is None else self.weights[rows])

@@ -69,7 +69,8 @@ def default_test(
         outcome = pair_outcome(data, x, y, rows)
     evidence, obstacle, remarks = outcome.evidence, "", []
     followed = [] if np.isnan(evidence.p[0]) else followed_links(data, links, x, y, given)
-    if outcome.leftover:
+    # A slight allowance is not worth a sentence.
+    if outcome.leftover**2 * n > 0.16:
         numbers = phrases.names(name for name in given if is_number(data[name]))
         cause = f"Both columns depend on {numbers} in a way too intricate to take out fully"
         obstacle = f"{cause}, which can look like a link. Ten times the rows may tell."
@@ -90,7 +91,9 @@ def default_test(
             evidence = replace(evidence, p=np.maximum(evidence.p, p))
     outcome = replace(outcome, evidence=evidence)
     test = _result(data, x, y, given, "auto", level, n, outcome, obstacle, remarks)
-    return replace(test, linked_by=tuple(dict.fromkeys(name for link, _ in followed for name in link.columns)))
+    return replace(
+        test, linked_by=tuple(dict.fromkeys(name for link, _ in followed for name in link.columns))
+    )
 
 
 def _shared_cause(links: Sequence[Link]) -> str:

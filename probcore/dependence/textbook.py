@@ -81,7 +81,7 @@ def _cmh(cells: Cells) -> Textbook:
     expected = (r / n) @ c.T
     squares = [(np.eye(len(m))[:, :, None] * m - m[:, None] * m / n)[1:, 1:] for m in (r, c)]
     gap = (_pooled(cells) - expected)[1:, 1:]
-    z, dof = Products(gap, shuffled_covariance(squares[0], squares[1], cells.n), 0 * gap).whitened()
+    z, dof = Products(gap, shuffled_covariance(squares[0], squares[1], cells.n - 1), 0 * gap).whitened()
     statistic = float((z**2).sum())
     caveat = "Some cells expect under 5 cases over all groups, so its p-value can be too small."
     remark = (

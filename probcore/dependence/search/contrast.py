@@ -37,12 +37,13 @@ class Contrast:
     def words(self, group: int) -> str:
         """What the link looks like in one group."""
         if self.x_level is None:
-            return f"the {self.measure} {'rises' if self.z[group] > 0 else 'falls'} with {self.x}"
+            return f"the {self.measure} is {'higher' if self.z[group] > 0 else 'lower'} at higher {self.x}"
         own = np.array(self.x_levels) == self.x_level
         cases, sums = self.cases[group], self.cases[group] * self.values[group]
         show = phrases.number if self.y_level is None else phrases.percent
         here, rest = (show(float(ratio(sums[side].sum(), cases[side].sum()))) for side in (own, ~own))
-        return f"the {self.measure} is {here} for {self.x} = {self.x_level}, against {rest} for the rest"
+        others = self.x_levels[own.argmin()] if len(own) == 2 else "the rest"
+        return f"the {self.measure} is {here} for {self.x} = {self.x_level}, against {rest} for {others}"
 
 
 def contrast(data: Dataset, x: str, y: str, third: str, focus: tuple[str, str]) -> Contrast:

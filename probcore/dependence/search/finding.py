@@ -69,6 +69,11 @@ class Findings(list[Finding]):
             )
         return f"{phrases.counted(len(self), 'finding')}, from a search of {self.searched}."
 
+    @property
+    def headline(self) -> str:
+        """The first finding, or that there is none."""
+        return self[0].text if self else self.summary
+
     def to_frame(self) -> pd.DataFrame:
         return _frame(self)
 

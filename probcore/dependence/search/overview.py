@@ -52,8 +52,8 @@ class DependenceMap:
             notes.append(f"Only the first {self.searched:,} of {len(usable):,} columns were searched.")
         if self.searched > len(self.columns):
             notes.append(
-                f"A quick look at all {self.tests:,} pairs, on a sample of rows, chose {len(self.columns)} of "
-                f"{self.searched:,} columns to test properly."
+                f"A quick look at all {self.tests:,} pairs, on a sample of rows, chose "
+                f"{len(self.columns)} of {self.searched:,} columns to test properly."
             )
         if self.rows < self.data.n_rows:
             notes.append(
@@ -62,8 +62,8 @@ class DependenceMap:
             )
         if waiting := int((~self.pairs["checked"].astype(bool)).sum()):
             notes.append(
-                f"{phrases.counted(waiting, 'weaker pair')} whose columns both follow a date or an identifier "
-                "had no time for the slower test that this needs. Open one to run it."
+                f"{phrases.counted(waiting, 'weaker pair')} whose columns both follow a date or an "
+                "identifier went without the slower test that this needs. Open one to run it."
             )
         return tuple(notes)
 

@@ -135,9 +135,9 @@ def _blank_findings(
         where = other if other in flags else f"{other} = {test.breakdown.x_levels[peak]}"
         where = f"{flags[other]} is filled in" if other in flags and not peak else where
         text = (
-            f"{phrases.quoted(name)} is blank in {here} of cases where {where}, against {rest} of the rest: a "
-            f"{strength(test.effect)} link (effect {size(test.effect)}; {phrases.p_value(test.p_value)}). "
-            "Leaving those cases out can tilt other results."
+            f"{phrases.quoted(name)} is blank in {here} of cases where {where}, against {rest} of the "
+            f"rest: a {strength(test.effect)} link (effect {size(test.effect)}; "
+            f"{phrases.p_value(test.p_value)}). Leaving those cases out can tilt other results."
         )
         yield Finding("blanks", (name, flags.get(other, other)), text, test, min(test.effect_low, 0.5) / 2)
 

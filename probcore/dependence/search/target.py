@@ -77,8 +77,8 @@ def informants(data: Table, target: str, seed: int = 0, progress: Progress | Non
     figures = [f"{name}_given_others" for name in ("effect", "effect_high", "p_value", "verdict")]
     table = table.merge(pd.DataFrame(rows, columns=["column", *figures, "others"]), "left", "column")
     notes = [
-        f"“The others” are up to {_MOST_GIVEN} of the most telling columns that add something themselves, so of "
-        f"two columns that say the same, one is kept. Up to {_MOST_FOLLOWED} columns are followed up in this way."
+        f"“The others” are up to {_MOST_GIVEN} of the most telling columns that add something themselves, "
+        f"so of two columns that say the same, one is kept. Up to {_MOST_FOLLOWED} columns are followed up."
     ]
     if sample is not data:
         notes.append(f"These figures come from a random {_ROWS:,} of {data.n_rows:,} rows (seed {seed}).")

@@ -34,7 +34,7 @@ class Leads:
     looked_at: int
 
     def in_turn(self) -> Iterator[tuple[Triple, bool]]:
-        """Each lead and whether it is a link that appears, taking from every kind before the work runs out."""
+        """Each lead, and whether its link appears. The kinds take turns, since the work may run out."""
         for place in range(_MOST_TRIED):
             for kind in (self.reversing, self.appearing, self.shrinking):
                 if place < len(kind):
@@ -112,13 +112,14 @@ def _reversal(pooled: IndependenceTest, within: IndependenceTest, level: float) 
     figures = phrases.p_value(within.p_value)
     textbook = independence(within.data, within.x, within.y, within.given, "g")
     figures += "" if textbook.caveat else f"; by the G test, {phrases.p_value(textbook.p_value)}"
+    fate, lead = ("reverses", "Most clearly") if overall else ("vanishes or reverses", "It still differs")
+    fate, lead = ("reverses", "Most clearly") if overall else ("vanishes or reverses", "It still differs")
     text = (
-        f"Over all cases, {split.words(0)}. Among cases alike in {phrases.quoted(third)} that "
-        f"{'reverses' if overall else 'vanishes or reverses'}: it runs the other way in {groups} (Simpson's "
-        f"paradox). {'Most clearly' if overall else 'There is still a difference'} where {split.groups[group]}: "
-        f"{split.words(group)}. Given {phrases.quoted(third)}, the effect is {size(within.effect)} ({figures})."
+        f"Over all cases, {split.words(0)}. Among cases alike in {phrases.quoted(third)} that {fate}: "
+        f"it runs the other way in {groups} (Simpson's paradox). {lead} where {split.groups[group]}: "
+        f"{split.words(group)}. The effect within groups is {size(within.effect)} ({figures})."
     )
-    return Finding("reversal", (within.x, within.y, third), text, within, 1 + pooled.effect_low, split)
+    return Finding("reversal", (within.x, within.y, third), text, within, 0.5 + pooled.effect_low, split)
 
 
 def _explained(pooled: IndependenceTest, within: IndependenceTest) -> Finding | None:
@@ -130,9 +131,9 @@ def _explained(pooled: IndependenceTest, within: IndependenceTest) -> Finding | 
         return None
     (third,) = within.given
     text = (
-        f"{phrases.quoted(within.x)} goes with {phrases.quoted(within.y)}, but mostly because both go with "
-        f"{phrases.quoted(third)}. Among cases alike in it, the effect falls from {size(pooled.effect)} to "
-        f"{size(within.effect)} (at most {size(within.effect_high)})."
+        f"{phrases.quoted(within.x)} goes with {phrases.quoted(within.y)}, but hardly among cases alike in "
+        f"{phrases.quoted(third)}, which goes with both. There the effect falls from {size(pooled.effect)} "
+        f"to {size(within.effect)} (at most {size(within.effect_high)})."
     )
     text += f" A little is left ({phrases.p_value(within.p_value)})." * (within.verdict == "dependent")
     columns = (within.x, within.y, third)

@@ -1,0 +1,100 @@
+"""The map of pairs and the ranked list."""
+
+import streamlit as st
+
+import probcore as pc
+from pages.parts import (
+    as_typed,
+    ask,
+    remember,
+    show_chart,
+    show_exports,
+    show_notes,
+    show_sentence,
+    show_table,
+)
+from pages.parts.independence.question import open_question
+from probcore.dependence import DependenceMap, Finding, Findings
+
+_MAP_KEY = (
+    "Blue pairs go together, the darker the more; about 1 in 20 of them at most is expected to be chance. "
+    "Grey pairs have no link worth noting, and ? means that the data cannot tell. Click a square to open it."
+)
+# Above this, the findings about pairs are shown while the search for third columns goes on.
+_QUICK_CELLS = 100_000
+
+
+def show(data: pc.Dataset) -> None:
+    overview = ask(pc.dependence.dependence_map, data)
+    headline = st.empty()
+    _show_map(overview)
+    listing = st.empty()
+    searched = remember("findings_searched", overview, list)
+    if not searched and data.n_rows * len(overview.columns) > _QUICK_CELLS:
+        first = ask(pc.dependence.findings_on, overview, thirds=False)
+        with headline:
+            show_sentence(f"{first.headline} The search for third columns goes on.")
+        listing.markdown("\n".join(f"1. {as_typed(finding.text)}" for finding in first))
+    found = ask(pc.dependence.findings_on, overview)
+    searched[:] = [True]
+    with headline:
+        show_sentence(found.headline)
+    with listing.container():
+        _show_list(found)
+
+
+def show_pairs(data: pc.Dataset) -> None:
+    overview = ask(pc.dependence.dependence_map, data)
+    show_sentence(overview.summary)
+    formats = dict.fromkeys(["effect", "effect_low", "effect_high"], "%.2f") | dict.fromkeys(
+        ["p_value", "q_value"], "%.2g"
+    )
+    pairs = overview.to_frame()[["x", "y", "verdict", *formats, "n"]]
+    # Sorting needs numbers here, so the smallest p-values are shown at their bound.
+    pairs[["p_value", "q_value"]] = pairs[["p_value", "q_value"]].clip(lower=1e-300)
+    headings = {name: st.column_config.NumberColumn(format=style) for name, style in formats.items()}
+    choice = show_table(
+        pairs, column_config=headings, on_select="rerun", selection_mode="single-row", key="findings_pairs"
+    )
+    if choice.selection.rows:
+        open_question(*pairs.iloc[choice.selection.rows[0], :2])
+    hint = "Tick a row to open it. The q-value allows for the number of pairs; 1e-300 is an upper bound."
+    show_notes([hint, *overview.notes])
+    show_exports(overview, "Every pair of columns")
+
+
+def _show_map(overview: DependenceMap) -> None:
+    figure = remember("findings_map", overview, lambda: pc.plots.figure(overview))
+    if figure is None:
+        return
+    points = show_chart(
+        figure, key="findings_map", on_select="rerun", selection_mode="points"
+    ).selection.points
+    if points:
+        open_question(*overview.pairs.loc[points[0]["customdata"], ["x", "y"]])
+    show_notes([f"{overview.summary} {_MAP_KEY}"])
+
+
+def _show_list(found: Findings) -> None:
+    if found:
+        st.subheader(as_typed(found.summary.removesuffix(".")), anchor=False)
+    for place, finding in enumerate(found):
+        with st.container(border=True):
+            _show_finding(finding, place)
+    show_notes(found.notes)
+    show_exports(found, "Findings")
+
+
+def _show_finding(finding: Finding, place: int) -> None:
+    shade = "orange" if finding.kind == "reversal" else "violet" if finding.contrast else "blue"
+    st.markdown(f":{shade}-badge[{finding.title}] {as_typed(finding.text)}")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        key = f"findings_{finding.kind}_{place}"
+        charted = st.toggle("Chart", finding.kind == "reversal", key=f"{key}_shown")
+        if finding.kind != "blanks" and st.button(
+            "Open this test", key=key, type="tertiary", icon=":material/open_in_new:"
+        ):
+            open_question(finding.test.x, finding.test.y, finding.test.given)
+    if charted and (figure := remember(key, finding, lambda: pc.plots.figure(finding))):
+        show_chart(figure, key=f"{key}_chart")
+    show_notes(finding.notes)

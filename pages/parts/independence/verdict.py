@@ -1,0 +1,32 @@
+"""The verdict, its sentence and its picture."""
+
+import streamlit as st
+
+import probcore as pc
+from pages.parts import as_typed, remember, show_chart, show_exports, show_notes
+from probcore.dependence import IndependenceTest
+
+_BADGES = {
+    "dependent": ":blue-badge[:material/link: Dependent]",
+    "negligible": ":green-badge[:material/link_off: Negligible]",
+    "inconclusive": ":orange-badge[:material/help: Inconclusive]",
+}
+_KEY = (
+    "Each row of the chart adds up to 100%. ▲ and ▼ mark cells with clearly more or fewer cases than "
+    "unrelated columns would give, allowing for the number of cells."
+)
+
+
+def show(test: IndependenceTest) -> None:
+    summary, figure = remember("independence_picture", test, lambda: (test.summary, pc.plots.figure(test)))
+    st.container(border=True).markdown(f"{_BADGES[test.verdict]} {as_typed(summary)}")
+    if test.caveat:
+        st.warning(as_typed(test.caveat), icon=":material/warning:")
+    notes = []
+    if figure is not None:
+        show_chart(figure, key="independence_chart")
+        within = " Expected cases are worked out within each group, and then added up." * bool(test.given)
+        notes = [_KEY + within, *test.breakdown.notes]
+    show_notes([*notes, *(note for note in test.notes if note != test.caveat)])
+    given = f" given {', '.join(test.given)}" * bool(test.given)
+    show_exports(test, f"Independence of {test.x} and {test.y}{given}")
