@@ -1,4 +1,15 @@
+from .claims import ClaimCheck as ClaimCheck
+from .claims import check_claims as check_claims
+from .confidence import ArcConfidence as ArcConfidence
+from .confidence import arc_confidence as arc_confidence
 from .equivalence import structural_distance as structural_distance
+from .fitting import Fit as Fit
+from .fitting import fit_network as fit_network
+from .fitting import fitted_network as fitted_network
+from .fitting import with_hidden_node as with_hidden_node
 from .learner import LearnedNetwork as LearnedNetwork
 from .learner import learn_network as learn_network
 from .states import as_states as as_states
+from .states import shared_nodes as shared_nodes
+from .three_ways import ThreeAnswers as ThreeAnswers
+from .three_ways import three_answers as three_answers

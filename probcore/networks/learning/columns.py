@@ -18,7 +18,7 @@ _LINKS_COUNTED = 3
 def most_related(
     data: Dataset, names: Sequence[str], most: int, kept: Collection[str], seed: int
 ) -> list[str]:
-    """`kept`, and the columns with the strongest few links to others, up to `most`; in the order of `names`."""
+    """`kept`, and the columns with the strongest few links to others, up to `most`; in the given order."""
     if len(names) <= most:
         return list(names)
     rng, compared = np.random.default_rng(seed), names[:_MOST_COMPARED]

@@ -1,4 +1,4 @@
-"""All the tables of a graph: by counting, and by EM (Dempster, Laird and Rubin 1977) where there are blanks."""
+"""All the tables of a graph: by counting, and by EM (Dempster et al. 1977) where there are blanks."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -119,3 +119,10 @@ class _Em:
 
 def log_likelihood(counts: Sequence[np.ndarray], tables: Sequence[np.ndarray]) -> float:
     return float(sum(xlogy(cases, table).sum() for cases, table in zip(counts, tables, strict=True)))
+
+
+def blanks_kept(names: Sequence[str]) -> str:
+    return (
+        f"Rows with blanks in {phrases.names(names)} are kept, on the assumption that being blank says "
+        "nothing more about a value than the rest of its row does."
+    )

@@ -17,7 +17,7 @@ Expected = dict[int, np.ndarray]
 
 
 class ExactExpectation:
-    """One junction tree answers all rows: it spans the columns that have blanks, and a variable for the row."""
+    """One junction tree answers all rows: it spans the columns with blanks, and a variable for the row."""
 
     def __init__(self, gaps: Cases, families: Families) -> None:
         self._gaps, self._gappy = gaps, set(gaps.gappy)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,7 +12,7 @@ from probcore.dataset import Dataset, Table, as_dataset
 from probcore.errors import ProbcoreError
 from probcore.networks.learning.cases import Cases
 from probcore.networks.learning.columns import most_related
-from probcore.networks.learning.em import estimate_tables
+from probcore.networks.learning.em import blanks_kept, estimate_tables
 from probcore.networks.learning.equivalence import Arc, reversible
 from probcore.networks.learning.masks import members
 from probcore.networks.learning.rules import Arcs, Rules, Tiers, named_in, rules_for
@@ -41,6 +41,8 @@ class Recipe:
     rules: Rules
     method: str
     max_parents: int
+    # Roughly the microseconds that the search took.
+    work: float = 0.0
 
     def arcs(self, parents: list[int]) -> list[Arc]:
         return [
@@ -80,12 +82,11 @@ class LearnedNetwork(BayesNet):
         if not self.arcs:
             return f"In {source}, no link is strong enough to tell from chance."
         links = {name: sum(name in arc for arc in self.arcs) for name in self.nodes}
-        hub, second = [*sorted(self.nodes, key=links.__getitem__, reverse=True)][:2]
+        hub = max(self.nodes, key=links.__getitem__)
         near = [a if b == hub else b for a, b in self.arcs if hub in (a, b)]
-        most = "has the most, with" if links[hub] > links[second] else "is linked to"
         return (
             f"From {source}, the network finds {phrases.counted(len(self.arcs), 'direct link')}. "
-            f"{phrases.quoted(hub)} {most} {phrases.names(near)}."
+            f"{phrases.quoted(hub)} is linked to {phrases.names(near)}."
         )
 
 
@@ -126,7 +127,9 @@ def learn_network(
     cases = cases_of(data, {name: states[name] for name in names})
     _check_required(recipe, cases)
     working = working_cases(cases, rng)
-    families = families_of(Search(recipe.rules, rng, method, max_parents).parents(working, progress))
+    search = Search(recipe.rules, rng, method, max_parents)
+    families = families_of(search.parents(working, progress))
+    recipe = replace(recipe, work=search.work)
     fit = estimate_tables(working if working.n == cases.n else cases, families, [Prior()] * len(names), rng)
     nodes = {
         name: Node(name, states[name], tuple(names[parent] for parent in family[:-1]), table)
@@ -136,10 +139,7 @@ def learn_network(
     if working.n < cases.n:
         notes.append(f"Arcs were chosen on a sample of {working.n:,} rows; the tables use all {cases.n:,}.")
     if gappy := [names[column] for column in cases.gappy]:
-        notes.append(
-            f"Rows with blanks in {phrases.names(gappy)} are kept, on the assumption that being blank says "
-            "nothing more about a value than the rest of its row does."
-        )
+        notes.append(blanks_kept(gappy))
     return LearnedNetwork(map(nodes.__getitem__, states), data.name, [*notes, *fit.notes], recipe, data.n)
 
 
@@ -181,7 +181,8 @@ def _column_notes(
             f"{phrases.names(name for name in offered if name not in chosen)}."
         )
     if by_default and (unsuited := sorted(set(data.columns) - set(offered), key=data.columns.index)):
-        yield f"Left out: {phrases.listed(f'{phrases.quoted(name)} ({data[name].kind})' for name in unsuited)}."
+        kinds = (f"{phrases.quoted(name)} ({data[name].kind})" for name in unsuited)
+        yield f"Left out: {phrases.listed(kinds)}."
     if constant := [name for name in chosen if name not in states]:
         yield f"Left out for having fewer than two values: {phrases.names(constant)}."
     if binned := [name for name in states if len(data[name].levels) < len(data[name].distinct)]:

@@ -35,7 +35,7 @@ class FamilyScores(Protocol):
 class CountedScores:
     def __init__(self, counts: FamilyCounts, max_parents: int) -> None:
         self.columns = len(counts.sizes)
-        # Roughly the microseconds spent, reckoned from sizes so that a search stops at the same step anywhere.
+        # Roughly the microseconds spent, reckoned from sizes so that a search stops alike everywhere.
         self.work = 0.0
         self._counts, self._max_parents, self._sizes = counts, max_parents, np.array(counts.sizes)
         self._values: dict[int, float] = {}

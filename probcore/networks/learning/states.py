@@ -10,6 +10,7 @@ from probcore.dataset import Column, Dataset, Table, as_dataset, count_codes
 from probcore.dataset.column import smallest_codes
 from probcore.errors import ProbcoreError
 from probcore.networks.model import BayesNet
+from probcore.results import repeatable
 
 MOST_STATES = 32
 # The state that takes every level without a state of its own.
@@ -60,6 +61,7 @@ def shared_nodes(data: Dataset, net: BayesNet) -> list[str]:
     return shared
 
 
+@repeatable
 def as_states(data: Table, net: BayesNet, names: Sequence[str] | None = None) -> Dataset:
     """The table with its columns (all that are nodes, or `names`) as labels that are the nodes' states."""
     data = as_dataset(data)

@@ -16,7 +16,7 @@ class Prior:
     centre: np.ndarray | None = None
 
     def table(self, counts: np.ndarray) -> np.ndarray:
-        """The posterior mean. With no imagined cases it is maximum likelihood, and the centre in empty rows."""
+        """The posterior mean. Without imagined cases: maximum likelihood, and the centre in empty rows."""
         centre = self.centre
         if centre is None:
             overall = counts.reshape(-1, counts.shape[-1]).sum(0) + 1.0
