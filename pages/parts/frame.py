@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import NoReturn
 
 import streamlit as st
@@ -14,13 +15,17 @@ from pages.parts.show import section
 from pages.parts.text import as_typed
 from probcore import phrases
 
+_STYLE = f"<style>{Path(__file__).with_suffix('.css').read_text()}</style>"
+_LOGO = Path(__file__).with_name("logo.svg").read_text()
+
 
 @contextmanager
 def page(title: str, question: str) -> Iterator[None]:
     ensure_navigation()
     keep_house()
     st.set_page_config(page_title=f"{title} · probcore", page_icon="🎲", layout="wide")
-    st.html("<style>.stMainBlockContainer{max-width:76rem;padding-top:3.5rem}</style>")
+    st.html(_STYLE)
+    st.logo(_LOGO, size="large")
     _name_table(current_dataset())
     st.title(title, anchor=False)
     st.caption(question)
@@ -40,4 +45,5 @@ def offer_example(need: str, example: str) -> NoReturn:
 def _name_table(data: pc.Dataset) -> None:
     size = f"{phrases.counted(data.n_rows, 'row')} × {phrases.counted(len(data.columns), 'column')}"
     cases = "" if data.weights is None else f", counting {phrases.counted(data.n, 'case')}"
-    st.sidebar.markdown(f"**{as_typed(data.name)}**  \n{size}{cases}")
+    rows = f", where {as_typed(data.settings.filter)}" if data.settings.filter else ""
+    st.sidebar.markdown(f"**{as_typed(data.name)}**  \n{size}{cases}{rows}")

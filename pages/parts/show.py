@@ -33,7 +33,7 @@ def show_answer(result: Result, key: str | None = None) -> None:
 
 
 def show_sentence(text: str) -> None:
-    st.container(border=True).markdown(as_typed(text))
+    st.markdown(f"> {as_typed(text)}")
 
 
 def show_notes(notes: Iterable[str]) -> None:

@@ -40,10 +40,11 @@ class DistributionFunction:
     @property
     def summary(self) -> str:
         medians = [
-            phrases.number(curve.median, 4) + (f" for {curve.group}" if self.by else "")
+            phrases.number(curve.median, 4) + (f" for {phrases.quoted(curve.group)}" if self.by else "")
             for curve in self.curves
         ]
-        return f"The middle value (median) of {self.column} is {phrases.listed(medians, _MOST_GROUPS)}."
+        by = f", by {phrases.listed(self.by)}," if self.by else ""
+        return f"The middle value (median) of {self.column}{by} is {phrases.listed(medians, _MOST_GROUPS)}."
 
     def to_frame(self) -> pd.DataFrame:
         def rows(curve: Curve) -> pd.DataFrame:

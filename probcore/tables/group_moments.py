@@ -53,7 +53,10 @@ class Moments:
         lows, highs = self.means - margins, self.means + margins
         top, bottom = int(lows.argmax()), int(highs.argmin())
         if lows[top] <= highs[bottom]:
-            return f"{overall}. No two groups clearly differ: the 95% intervals of their averages overlap."
+            return (
+                f"{overall}. No two groups clearly differ: the 95% intervals of their averages overlap. "
+                "The Independence page tests them all together."
+            )
         return (
             f"{overall}: {phrases.number(self.means[top], 4)} when {self.name(top)}, but "
             f"{phrases.number(self.means[bottom], 4)} when {self.name(bottom)}. The groups account for "
