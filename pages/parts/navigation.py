@@ -6,40 +6,26 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 _FOLDER = Path(__file__).parent.parent
+# No icons: the browser would fetch a page's Material icon from an outside host, to use as the tab's.
 _GROUPS = {
-    "Data": [("data", "Data", "upload_file"), ("findings", "Findings", "lightbulb")],
-    "Explore": [
-        ("tables", "Tables", "table_chart"),
-        ("independence", "Independence", "compare_arrows"),
-        ("naive_bayes", "Naive Bayes", "target"),
-    ],
-    "Networks": [("network", "Network", "account_tree"), ("sampling", "Sampling", "casino")],
-    "Distributions": [
-        ("distributions", "Distributions", "tune"),
-        ("bayesian_updating", "Bayesian updating", "update"),
-    ],
-    "More models": [
-        ("sequences", "Sequences", "timeline"),
-        ("clusters", "Clusters", "bubble_chart"),
-        ("curves", "Curves", "show_chart"),
-        ("synthetic_data", "Synthetic data", "content_copy"),
-    ],
-    "Share": [("report", "Report", "description")],
+    "Data": ["Data", "Findings"],
+    "Explore": ["Tables", "Independence", "Naive Bayes"],
+    "Networks": ["Network", "Sampling"],
+    "Distributions": ["Distributions", "Bayesian updating"],
+    "More models": ["Sequences", "Clusters", "Curves", "Synthetic data"],
+    "Share": ["Report"],
 }
 
 
 def navigate() -> StreamlitPage:
     st.session_state["navigated"] = True
     pages = {
-        group: [
-            st.Page(_FOLDER / f"{file}.py", title=title, icon=f":material/{icon}:")
-            for file, title, icon in entries
-            if (_FOLDER / f"{file}.py").exists()
-        ]
-        for group, entries in _GROUPS.items()
+        group: [st.Page(_file_of(title), title=title) for title in titles if _file_of(title).exists()]
+        for group, titles in _GROUPS.items()
     }
+    # Streamlit gives its default page no address of its own, and /data should be one.
     home = st.Page(
-        lambda: st.switch_page(_FOLDER / "data.py"), title="probcore", default=True, visibility="hidden"
+        lambda: st.switch_page(_file_of("Data")), title="probcore", default=True, visibility="hidden"
     )
     pages["Data"].append(home)
     return st.navigation(pages, expanded=True)
@@ -50,3 +36,7 @@ def ensure_navigation() -> None:
     if "navigated" not in st.session_state:
         navigate()
         st.rerun()
+
+
+def _file_of(title: str) -> Path:
+    return _FOLDER / f"{title.lower().replace(' ', '_')}.py"

@@ -1,11 +1,9 @@
 """A question kept for the report, and the file that it was asked of."""
 
 from dataclasses import dataclass
-from functools import cache
-from pathlib import PurePath
 from typing import Self
 
-from probcore.dataset import EXAMPLES, Dataset, Settings, read_example
+from probcore.dataset import Dataset, Settings, example_name
 from probcore.sharing.calls import Call
 
 
@@ -16,16 +14,11 @@ class Source:
     name: str
     digest: str | None
     settings: Settings
+    example: str | None = None
 
     @classmethod
     def of(cls, data: Dataset) -> Self:
-        return cls(data.name, data.digest, data.settings)
-
-    @property
-    def example(self) -> str | None:
-        """The built-in example that this is, if it is one, and not just a file of the same name."""
-        stem = PurePath(self.name).stem
-        return stem if stem in EXAMPLES and _example_digest(stem) == self.digest else None
+        return cls(data.name, data.digest, data.settings, example_name(data))
 
 
 @dataclass(frozen=True)
@@ -39,8 +32,3 @@ class Pin:
     @property
     def key(self) -> tuple[str, Source | None]:
         return self.call.key, self.source if self.call.uses_table else None
-
-
-@cache
-def _example_digest(name: str) -> str:
-    return read_example(name).digest

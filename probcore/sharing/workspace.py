@@ -86,10 +86,10 @@ def _call(saved: Any) -> Call:
 
 
 def _pack_source(source: Source) -> dict[str, Any]:
-    return {"name": source.name, "digest": source.digest, "settings": source.settings.to_dict()}
+    return vars(source) | {"settings": source.settings.to_dict()}
 
 
 def _source(saved: Any) -> Source:
-    return Source(
-        str(saved["name"]), saved["digest"] and str(saved["digest"]), Settings.from_dict(saved["settings"])
-    )
+    settings = Settings.from_dict(saved["settings"])
+    digest, example = (str(saved[key]) if saved[key] else None for key in ("digest", "example"))
+    return Source(str(saved["name"]), digest, settings, example)
