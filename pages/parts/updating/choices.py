@@ -1,0 +1,36 @@
+"""Picking levels and outcomes of the loaded table."""
+
+import pandas as pd
+
+import probcore as pc
+from pages.parts import pick_one
+from probcore.distributions.starters import likely_success
+
+_MOST_OFFERED = 1_000
+_AVERAGE = "(its average)"
+
+
+def pick_level(label: str, levels: pd.Index, key: str, default: str | None = None) -> str:
+    if not len(levels):
+        raise pc.ProbcoreError("That column is all blank. Choose another.")
+    return pick_one(label, list(levels[:_MOST_OFFERED]), key, default)
+
+
+def pick_success(data: pc.Dataset, outcome: str, key: str) -> str | None:
+    """The level of `outcome` to count, or None to take its average."""
+    column = data[outcome]
+    if column.kind == "number":
+        return None
+    levels = column.levels
+    default = likely_success(levels) if len(levels) else None
+    if data[outcome].holds_numbers and len(levels) > 2:
+        levels, default = levels.insert(0, _AVERAGE), _AVERAGE
+    chosen = pick_level("Counting", levels, key, default)
+    return None if chosen == _AVERAGE else chosen
+
+
+def pick_outcome_and_group(data: pc.Dataset, start: tuple[str, str], key: str) -> tuple[str, str | None, str]:
+    outcome = pick_one("Outcome", data.columns_of("label", "number"), f"{key}_outcome", start[0])
+    success = pick_success(data, outcome, f"{key}_success")
+    groups = [name for name in data.columns if name != outcome]
+    return outcome, success, pick_one("Groups", groups, f"{key}_group", start[1])

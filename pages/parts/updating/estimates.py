@@ -1,0 +1,23 @@
+"""A table of estimates under plain headings."""
+
+import pandas as pd
+import streamlit as st
+
+from pages.parts import show_table
+
+_FIGURES = {
+    "raw": "Raw",
+    "std_error": "Standard error",
+    "mean": "Pooled",
+    "median": "Estimate",
+    "low": "95% from",
+    "high": "95% to",
+}
+
+
+def show_estimates(frame: pd.DataFrame, rates: bool) -> None:
+    # Significant digits, since a fixed number of decimals would show a rare event's rate as 0%.
+    scale, style = (100, "%.4g%%") if rates else (1, "%.7g")
+    figures = {name: scale * frame[name] for name in _FIGURES if name in frame}
+    config = {name: st.column_config.NumberColumn(_FIGURES[name], format=style) for name in figures}
+    show_table(frame.assign(**figures), column_config={name: name.capitalize() for name in frame} | config)

@@ -1,0 +1,134 @@
+"""Conjugate updating with a column as the evidence."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy import special
+
+from probcore import phrases
+from probcore.dataset import Table, as_dataset, count
+from probcore.distributions.checks import exact
+from probcore.distributions.conjugate import (
+    Update,
+    beta_binomial,
+    checked_level,
+    gamma_poisson,
+    normal_normal,
+)
+from probcore.distributions.groups import level_place
+from probcore.distributions.observed import Observed, left_out, observe
+from probcore.distributions.shares import MOST_CATEGORIES, Shares, dirichlet_multinomial
+from probcore.errors import ProbcoreError
+from probcore.results import repeatable
+
+
+@repeatable
+def update_chance(
+    data: Table,
+    column: str,
+    success: str,
+    prior: Sequence[float] = (1, 1),
+    future: int = 20,
+    level: float = 0.95,
+) -> Update:
+    """Beta–binomial: the chance that `column` is `success`."""
+    data = as_dataset(data)
+    counts = count(data, [column])
+    wins = int(counts.array[level_place(column, data[column].levels, success)])
+    update = beta_binomial(wins, counts.n, prior, future, level)
+    subject = f"{phrases.quoted(success)} among the next {phrases.counted(future, 'case')}"
+    return replace(
+        update,
+        quantity=f"chance that {phrases.quoted(column)} is {phrases.quoted(success)}",
+        evidence=f"From {wins:,} of {phrases.counted(counts.n, 'case')}",
+        predictive=replace(update.predictive, subject=subject),
+        notes=left_out(data, counts.n),
+    )
+
+
+@repeatable
+def update_shares(
+    data: Table,
+    column: str,
+    prior: float | Sequence[float] | None = None,
+    future: int = 20,
+    level: float = 0.95,
+) -> Shares:
+    """Dirichlet–multinomial: the share of each level of `column`."""
+    data = as_dataset(data)
+    counts, levels = count(data, [column]), data[column].levels
+    if len(levels) < 2:
+        raise ProbcoreError(f"{phrases.quoted(column)} has fewer than two levels. Choose another column.")
+    kept, notes = np.arange(len(levels)), left_out(data, counts.n)
+    if len(levels) > MOST_CATEGORIES:
+        kept = np.sort(np.argsort(-counts.array, kind="stable")[: MOST_CATEGORIES - 1])
+    tallies = dict(zip(levels[kept], counts.array[kept].tolist(), strict=True))
+    if rare := len(levels) - len(kept):
+        tallies[f"({rare:,} rarer levels)"] = counts.n - sum(tallies.values())
+        notes.append(f"The {rare:,} rarest levels are counted together.")
+    return replace(dirichlet_multinomial(tallies, prior, future, level), notes=notes)
+
+
+@repeatable
+def update_rate(
+    data: Table, column: str, prior: Sequence[float] | None = None, future: float = 1, level: float = 0.95
+) -> Update:
+    """Gamma–Poisson: events per row, where `column` counts them. Refused if they vary too much for that."""
+    data = as_dataset(data)
+    observed, name = observe(data, column), phrases.quoted(column)
+    if not observed.whole or observed.values[0] < 0:
+        raise ProbcoreError(
+            f"{name} is not a count of events, which is a whole number from 0 up. Update its mean."
+        )
+    if _overdispersed(observed):
+        raise ProbcoreError(
+            f"The variance of {name} is {phrases.number(observed.variance / observed.mean)} times what "
+            "independent events would give, so a Poisson interval would be too narrow. "
+            "Update its mean instead."
+        )
+    events = round(float(observed.weights @ observed.values))
+    update = gamma_poisson(events, observed.n, prior, future, level)
+    subject = f"{name} in the next {'row' if future == 1 else f'{exact(future)} rows'}"
+    return replace(
+        update,
+        quantity=f"rate of {name} per row",
+        evidence=f"From a total of {events:,} in {phrases.counted(observed.n, 'row')}",
+        predictive=replace(update.predictive, subject=subject),
+        notes=left_out(data, observed.n),
+    )
+
+
+@repeatable
+def update_mean(
+    data: Table, column: str, prior: Sequence[float] | None = None, level: float = 0.95
+) -> Update:
+    """Normal–normal: the mean of `column`, with its standard deviation taken from the values."""
+    data = as_dataset(data)
+    observed, name = observe(data, column), phrases.quoted(column)
+    if len(observed.values) < 2:
+        raise ProbcoreError(
+            f"{name} is always {exact(observed.values[0])}, so its spread is unknown. Choose another column."
+        )
+    # Widened to Student's interval, because the model takes the standard deviation as known.
+    end = (1 + checked_level(level)) / 2
+    widening = special.stdtrit(observed.n - 1, end) / special.ndtri(end)
+    sd = math.sqrt(observed.variance * observed.n / (observed.n - 1)) * widening
+    update, notes = (
+        normal_normal(observed.mean, round(observed.n), sd, prior, level),
+        left_out(data, observed.n),
+    )
+    ahead = update.predictive
+    if observed.n >= 30 and (ahead.low < observed.values[0] or ahead.high > observed.values[-1]):
+        notes.append(
+            f"The prediction assumes a bell shape, and reaches beyond any value seen in {name}. "
+            "For single values, fit the column on the Distributions page."
+        )
+    return replace(update, quantity=f"true mean of {name}", notes=notes)
+
+
+def _overdispersed(observed: Observed) -> bool:
+    """Fisher's index of dispersion, both beyond chance and large enough to matter."""
+    index = observed.variance / observed.mean if observed.mean else 0.0
+    return index > 1.2 and special.chdtrc(observed.n - 1, observed.n * index) < 0.01

@@ -1,0 +1,174 @@
+"""Which group is really best? Raw figures beside pooled ones, which allow for luck in small groups."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from probcore import phrases
+from probcore.dataset import Table, as_dataset
+from probcore.distributions import wording
+from probcore.distributions.checks import generator, numbers, one_of, positive
+from probcore.distributions.groups import mean_groups, rate_groups
+from probcore.distributions.hierarchy import Posterior, beta_posterior, normal_posterior
+from probcore.errors import ProbcoreError
+from probcore.results import Progress, repeatable
+
+_DRAWS_IN_ALL = 3_000_000
+_DRAWS_AT_ONCE = 500_000
+_CLEAR = 0.95
+
+
+@dataclass(frozen=True, eq=False)
+class Pooled:
+    # A row per group: group, raw, mean, low, high and chance_best, with its counts or standard error.
+    groups: pd.DataFrame
+    population_mean: float
+    spread: float  # the standard deviation of the groups' true values
+    measure: str
+    rates: bool
+    best: str
+    notes: list[str]
+
+    @property
+    def ranked(self) -> pd.DataFrame:
+        """The groups from best to worst, by pooled estimate."""
+        return self.groups.sort_values("mean", ascending=self.best == "lowest", kind="stable")
+
+    @property
+    def summary(self) -> str:
+        ranked, sign = self.ranked, 1 if self.best == "highest" else -1
+        # A group with the worst raw figure can come first only because so little is known about it.
+        ahead = ranked[sign * ranked["raw"] > (sign * ranked["raw"]).min()]
+        if ahead.empty:
+            return f"Every group has the same raw {self.measure}, so nothing here shows that they differ."
+        first, favourite = ahead.iloc[0], ranked.loc[ranked["chance_best"].idxmax()]
+        name, chance = phrases.quoted(first["group"]), wording.simulated_chance(first["chance_best"])
+        pooled = wording.estimate(first["mean"], first["low"], first["high"], self.rates)
+        raw = wording.figure(first["raw"], first["high"] - first["low"], self.rates)
+        if first["chance_best"] >= _CLEAR:
+            return (
+                f"{name} has the {self.best} {self.measure}: {pooled}. "
+                f"The chance that it is truly the {self.best} of the {len(ranked):,} groups is {chance}."
+            )
+        text = (
+            f"No group clearly has the {self.best} {self.measure}. {name} leads with a pooled estimate of "
+            f"{pooled} against a raw {raw}, and its chance of truly being the {self.best} is {chance}."
+        )
+        if favourite["chance_best"] > first["chance_best"] + 0.02:
+            text += (
+                f" {phrases.quoted(favourite['group'])} cannot be ruled out either: its chance is "
+                f"{wording.simulated_chance(favourite['chance_best'])}."
+            )
+        return text
+
+    def to_frame(self) -> pd.DataFrame:
+        return self.ranked.reset_index(drop=True)
+
+
+@repeatable
+def pool_rates(
+    data: Table,
+    successes: str,
+    trials: str | None = None,
+    group: str | None = None,
+    *,
+    success: str | None = None,
+    best: str = "highest",
+    prior: str = "default",
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> Pooled:
+    """Pool the groups' rates in a beta–binomial model.
+
+    With `trials`, each row is a summary, and rows of the same `group` are added. Without, each row is one
+    trial of its `group`, and `success` is the level of `successes` that counts.
+    """
+    one_of("prior", prior, ("default", "bda3"))
+    groups, notes = rate_groups(as_dataset(data), successes, trials, group, success)
+    wins, tries = groups["successes"].to_numpy(float), groups["trials"].to_numpy(float)
+    posterior = beta_posterior(wins, tries, prior, _draws(groups, best), generator(seed))
+    groups = _with_estimates(groups.assign(raw=wins / tries), posterior, best, progress)
+    measure = rate_name(successes, success)
+    return _pooled(groups, posterior, measure, True, best, notes)
+
+
+@repeatable
+def pool_means(
+    data: Table,
+    estimate: str,
+    std_error: str | None = None,
+    group: str | None = None,
+    *,
+    best: str = "highest",
+    mean_prior: Sequence[float] | None = None,
+    spread_scale: float | None = None,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> Pooled:
+    """Pool the groups' means in a normal model.
+
+    With `std_error`, each row is a summary. Without, each row is one measurement of its `group`.
+    `mean_prior` is the (mean, sd) of a normal prior for the population's mean, and `spread_scale` is the
+    scale of the half-Cauchy prior for its spread. By default neither depends on the unit of measurement.
+    """
+    centre = None
+    if mean_prior is not None:
+        mean, sd = numbers("mean_prior", mean_prior, 2, 2)
+        centre = mean, positive("The sd of mean_prior", sd)
+    scale = None if spread_scale is None else positive("spread_scale", spread_scale)
+    groups, notes = mean_groups(as_dataset(data), estimate, std_error, group)
+    raw, errors = groups["raw"].to_numpy(), groups["std_error"].to_numpy()
+    posterior = normal_posterior(raw, errors, centre, scale, _draws(groups, best), generator(seed))
+    measure = f"{'' if std_error else 'average '}{phrases.quoted(estimate)}"
+    return _pooled(_with_estimates(groups, posterior, best, progress), posterior, measure, False, best, notes)
+
+
+def rate_name(successes: str, success: str | None) -> str:
+    return f"rate of {phrases.quoted(successes)}{'' if success is None else f' = {phrases.quoted(success)}'}"
+
+
+def _draws(groups: pd.DataFrame, best: str) -> int:
+    one_of("best", best, ("highest", "lowest"))
+    if len(groups) < 2:
+        raise ProbcoreError(
+            f"Pooling needs at least two groups with data, not {len(groups)}. "
+            "Choose another column for the groups."
+        )
+    return int(np.clip(_DRAWS_IN_ALL // len(groups), 1_000, 50_000))
+
+
+def _with_estimates(
+    groups: pd.DataFrame, posterior: Posterior, best: str, progress: Progress | None
+) -> pd.DataFrame:
+    size, draws, sign = len(groups), _draws(groups, best), 1 if best == "highest" else -1
+    ends, record, holder = np.empty((size, 2)), np.full(draws, -np.inf), np.zeros(draws, int)
+    for start in range(0, size, step := _DRAWS_AT_ONCE // draws):
+        block = posterior.draw(slice(start, start + step))
+        signed = sign * block
+        top = signed.max(axis=0)
+        holder = np.where(top > record, start + signed.argmax(axis=0), holder)
+        record = np.maximum(record, top)
+        block.sort(axis=1)
+        ends[start : start + step] = block[:, [round(0.025 * draws) - 1, -round(0.025 * draws)]]
+        if progress:
+            progress(start / size)
+    chances = np.bincount(holder, minlength=size) / draws
+    simulated = pd.DataFrame({"low": ends[:, 0], "high": ends[:, 1], "chance_best": chances})
+    # Groups with the same data get the same answer, whatever their luck in the draws.
+    simulated = simulated.groupby([groups[name] for name in groups.columns[1:]]).transform("mean")
+    return groups.assign(mean=posterior.means).join(simulated)
+
+
+def _pooled(
+    groups: pd.DataFrame, posterior: Posterior, measure: str, rates: bool, best: str, notes: list[str]
+) -> Pooled:
+    centre = wording.figure(groups["mean"].median(), (groups["high"] - groups["low"]).median(), rates)
+    method = (
+        f"Each estimate is drawn towards the typical group ({centre}), and further when it has less data. "
+        "Groups may differ for reasons that are not in this comparison."
+    )
+    return Pooled(
+        groups, float(posterior.centre), float(posterior.spread), measure, rates, best, [*notes, method]
+    )

@@ -1,0 +1,78 @@
+"""Which columns to show before the user has chosen any."""
+
+import re
+from itertools import pairwise
+
+import pandas as pd
+
+from probcore.dataset import Dataset
+from probcore.distributions.groups import MOST_GROUPS
+
+_TRIALS = re.compile(
+    r"(^|_)(n|trials?|attempts?|tries|at_?bats|total|size|visits|visitors|sessions|sent|impressions|tested)($|_)"
+)
+_ERRORS = re.compile(r"(^|_)(se|sei|sem|stderr|std_?err(or)?|standard_error)($|_)")
+_TIMES = re.compile(r"(^|_)(year|month|day|week|hour|id|index)$")
+# A column of numbers with no more values than this may name groups.
+_MOST_CODES = 30
+_SUCCESSES = ("yes", "true", "1", "y", "success", "admitted", "pass", "won")
+
+
+def number_columns(data: Dataset) -> list[str]:
+    """Every column of numbers: measurements first, then codes, calendar parts and constants."""
+    names = [name for name in data.columns if data[name].holds_numbers]
+    return sorted(
+        names,
+        key=lambda name: (data[name].kind == "constant", _named(_TIMES, name), data[name].kind != "number"),
+    )
+
+
+def likely_success(levels: pd.Index) -> str:
+    return next((level for level in levels if level.lower() in _SUCCESSES), levels[-1])
+
+
+def counts_pair(data: Dataset) -> tuple[str, str] | None:
+    """Successes and trials, if a column is named like trials and another never exceeds it."""
+    whole = [name for name in number_columns(data) if _holds_counts(data, name)]
+    for trials in [name for name in whole if _named(_TRIALS, name)][:3]:
+        limit = data[trials].as_numbers().values
+        for successes in whole[:10]:
+            if successes != trials and not _named(_TIMES, successes):
+                wins = data[successes].as_numbers().values
+                if not (wins > limit).any():
+                    return successes, trials
+    return None
+
+
+def estimate_pair(data: Dataset) -> tuple[str, str] | None:
+    """An estimate and its standard error: a column named like one, and the column of numbers before it."""
+    names = [name for name in data.columns if data[name].holds_numbers]
+    return next((pair for pair in pairwise(names) if _named(_ERRORS, pair[1])), None)
+
+
+def outcome_and_group(data: Dataset) -> tuple[str, str] | None:
+    """A yes-or-no or number column, and a column of groups with a few rows each."""
+    sizes = {name: len(data[name].distinct) for name in data.columns_of("label", "identifier", "number")}
+    groups = [
+        name
+        for name, size in sizes.items()
+        if 2 <= size <= min(max(2, data.n / 2), _MOST_CODES if data[name].kind == "number" else MOST_GROUPS)
+    ]
+    labels = [name for name in groups if data[name].kind == "label"]
+    binary = [name for name in labels if sizes[name] == 2]
+    worded = [name for name in binary if likely_success(data[name].levels).lower() in _SUCCESSES]
+    numbers = [name for name in number_columns(data) if data[name].kind in ("number", "label")]
+    groups.sort(key=lambda name: (data[name].kind == "number", sizes[name] > 1_000, sizes[name] == 2))
+    pairs = (
+        (outcome, group) for outcome in worded + numbers + labels for group in groups if group != outcome
+    )
+    return next(pairs, None)
+
+
+def _holds_counts(data: Dataset, name: str) -> bool:
+    values = data[name].as_numbers().distinct.to_numpy(float)
+    return bool(len(values)) and values[0] >= 0 and values[-1] < 1e15 and not (values[:1_000] % 1).any()
+
+
+def _named(pattern: re.Pattern[str], name: str) -> bool:
+    return bool(pattern.search(re.sub(r"\W+", "_", name.lower())))
