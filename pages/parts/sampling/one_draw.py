@@ -24,7 +24,9 @@ def show(net: pc.BayesNet, evidence: dict[str, str], seed: int) -> None:
     detail, graph = detail_and_graph(net)
     with detail:
         show_chart(step_figure(step), key="sampling_step")
-        show_table(trace.to_frame().head(done), percent=["probability"], placeholder="observed")
+        show_table(
+            trace.to_frame().drop(columns="given").head(done), percent=["probability"], placeholder="observed"
+        )
         if done == last:
             show_notes(trace.notes)
         show_exports(trace, f"One draw from {net.name}")

@@ -8,22 +8,22 @@ from pages.parts.sampling.beside import detail_and_graph
 from probcore.plots.networks import Stroke, graph_figure
 from probcore.plots.style import GREEN
 
+_MOST_TERMS = 20
+
 
 def show(net: pc.BayesNet) -> None:
     show_sentence(f"{net.summary} A row is drawn one node at a time, each from its table, parents first.")
     terms = pc.networks.sampling.factorisation(net)
     st.caption("The probability of a whole row is this product, in the order of drawing:")
-    st.code(
-        " × ".join(terms.values()),
-        language=None,
-        wrap_lines=True,
-        height=200 if len(terms) > 40 else "content",
-    )
+    # Lines break between terms, not inside them.
+    product = " × ".join(term.replace(" ", "\N{NO-BREAK SPACE}") for term in terms.values())
+    st.code(product, language=None, wrap_lines=True, height=200 if len(terms) > _MOST_TERMS else "content")
     detail, graph = detail_and_graph(net)
     with detail:
         name = pick_one("Table of", net.order, "sampling_table", net.order[-1])
         table = ask(pc.networks.sampling.node_table, net, name)
-        show_table(table, percent=list(table.select_dtypes("number")))
+        digits = st.column_config.NumberColumn(format="%.4g")
+        show_table(table, column_config=dict.fromkeys(table.select_dtypes("number"), digits))
         show_exports(table, terms[name])
     with graph:
         strokes = {(parent, name): Stroke(GREEN, 3) for parent in net.parents[name]}

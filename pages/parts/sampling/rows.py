@@ -8,6 +8,7 @@ from pages.parts import (
     ask,
     load_dataset,
     pick_one,
+    section,
     show_chart,
     show_exports,
     show_notes,
@@ -43,9 +44,9 @@ def show(net: pc.BayesNet, evidence: dict[str, str], seed: int) -> None:
         show_chart(shares_figure(sample), key="sampling_shares")
     st.subheader("The first rows", anchor=False)
     show_table(sample.to_frame().head(_PREVIEW_ROWS), height=250)
-    with st.container(horizontal=True):
+    show_exports(sample, f"Sample of {net.name}")
+    with section():
         _offer_as_table(sample)
-        show_exports(sample, f"Sample of {net.name}")
     if message := st.session_state.pop("sampling_loaded", None):
         st.success(as_typed(message))
     with st.expander(

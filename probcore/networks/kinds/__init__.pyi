@@ -15,4 +15,5 @@ from .partial import partial_correlations as partial_correlations
 from .sigmoid import SigmoidNode as SigmoidNode
 from .sigmoid_fit import SigmoidFit as SigmoidFit
 from .sigmoid_fit import fit_sigmoid as fit_sigmoid
+from .sigmoid_fit import with_sigmoid as with_sigmoid
 from .weights import markov_from_weights as markov_from_weights

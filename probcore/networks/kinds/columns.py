@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from probcore.classify.choosing import possible_targets
 from probcore.dataset import Dataset, Table, as_dataset
 
 _USUAL_NUMBERS = 8
@@ -17,8 +18,9 @@ def usual_numbers(data: Table) -> list[str]:
 
 
 def binary_columns(data: Table) -> list[str]:
+    """Columns of two values, the likeliest outcome first."""
     data = as_dataset(data)
-    return [name for name in data.columns_of("label", "number") if len(data[name].distinct) == 2]
+    return [name for name in possible_targets(data) if len(data[name].distinct) == 2]
 
 
 def usual_parents(data: Table, child: str) -> list[str]:

@@ -68,7 +68,7 @@ def partial_correlations(data: Table, columns: Sequence[str] | None = None) -> P
     ).sort_values("partial", key=np.abs, ascending=False, ignore_index=True)
     limits = (
         f"A link needs a partial correlation of at least {_NEGLIGIBLE} that chance is unlikely to explain. "
-        "A curved relation can be missed, or can show up as a link between two other columns."
+        "Curved relations can be missed, and mixing unlike groups of rows can create or reverse a link."
     )
     return PartialCorrelations(moments.columns, pairs, moments.n, (*moments.notes, limits))
 

@@ -10,9 +10,12 @@ import pandas as pd
 from probcore import phrases
 from probcore.dataset import Dataset, Table, as_dataset, count_codes, cross_codes
 from probcore.errors import ProbcoreError
+from probcore.networks.editing import remove_arc
+from probcore.networks.graph import reachable
 from probcore.networks.kinds.columns import usual_parents
 from probcore.networks.kinds.logistic import FOLDS, HeldOut, fit_weights, held_out_surprises, indicators
 from probcore.networks.kinds.sigmoid import SigmoidNode
+from probcore.networks.learning.states import as_states
 from probcore.networks.model import BayesNet
 from probcore.networks.node import Node
 from probcore.networks.sampling.draws import seeded
@@ -65,11 +68,6 @@ class SigmoidFit:
         return frame.assign(**{"odds factor": np.exp(frame["weight"])})
 
     @repeatable
-    def placed_in(self, net: BayesNet) -> BayesNet:
-        """`net` with this node. Arcs from it to its new parents would close a cycle, and are refused."""
-        return self.node.placed_in(net)
-
-    @repeatable
     def to_network(self) -> BayesNet:
         """The node under its parents, which are taken as independent of each other."""
         parents = [
@@ -110,8 +108,25 @@ def fit_sigmoid(data: Table, child: str, parents: Sequence[str] | None = None, s
         bias += (average := float(own @ seen / seen.sum()))
         weights[name] = dict(zip(data[name].levels, np.where(seen, own - average, 0).tolist(), strict=True))
         cases[name] = dict(zip(data[name].levels, seen.tolist(), strict=True))
+    notes.append("Each weight is measured with the other parents held fixed. It need not be a cause.")
     node = SigmoidNode(child, tuple(data[child].levels), bias, weights)
     return SigmoidFit(node, cases, held_out_surprises(design, fitted[kept], rng), tuple(notes))
+
+
+@repeatable
+def with_sigmoid(net: BayesNet, data: Table, child: str, parents: Sequence[str], seed: int = 0) -> BayesNet:
+    """`net` with `child` fitted as a sigmoid node, less any arc from it that would then close a cycle."""
+    shared = [*parents, *[child] * (child in net)]
+    node = fit_sigmoid(as_states(data, net, shared), child, parents, seed).node
+    above = reachable(net.parents, parents)
+    closing = [name for name in above if child in net.parents[name]]
+    for name in sorted(closing):
+        net = remove_arc(net, child, name)
+    placed = node.placed_in(net)
+    removed = (
+        f"To avoid a cycle, {phrases.quoted(child)} no longer points to {phrases.names(sorted(closing))}."
+    )
+    return BayesNet(map(placed.__getitem__, placed.nodes), placed.name, [removed] * bool(closing))
 
 
 def _check(data: Dataset, child: str, parents: Sequence[str]) -> None:

@@ -74,7 +74,7 @@ class Comparison:
                 "method": titled(method),
                 "largest error": self.largest_errors.get(method),
                 "KL divergence": self.divergences[method][-1] if self.divergences else None,
-                "effective sample size": found.effective,
+                "effective sample size": found.effective and round(found.effective),
                 "chain agreement (R-hat)": found.r_hat,
                 "caution": found.doubt,
             }

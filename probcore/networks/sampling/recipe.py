@@ -23,4 +23,4 @@ def node_table(net: BayesNet, name: str) -> pd.DataFrame:
         parent: pd.Categorical.from_codes(codes, net[parent].states)
         for parent, codes in zip(node.parents, places, strict=True)
     }
-    return labelled_frame(given, {f"{name} = {state}": rows[:, k] for k, state in enumerate(node.states)})
+    return labelled_frame(given, {f"P({state})": rows[:, k] for k, state in enumerate(node.states)})

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from probcore import phrases
-from probcore.dataset import Dataset, Settings, read_csv
+from probcore.dataset import Dataset, read_csv, settings_as_typed
 from probcore.errors import ProbcoreError
 from probcore.memory import require_memory
 from probcore.networks.exact import described
@@ -74,12 +74,18 @@ class Sample:
 
     def to_dataset(self) -> Dataset:
         """The rows as if uploaded, with every state read as the label that it is."""
+        if padded := [x for name in self.net.nodes for x in (name, *self.net[name].states) if x != x.strip()]:
+            raise ProbcoreError(
+                f"A table cannot keep the spaces around {phrases.names(padded)}. Rename in the network first."
+            )
         width = sum(
             max(len(state.encode()) for state in self.net[name].states) + 3 for name in self.net.nodes
         )
         require_memory(4 * width * self.n, "Loading this sample as a table", "Draw fewer rows.")
         text = self.to_frame().to_csv(index=False, quoting=csv.QUOTE_ALL, lineterminator="\n")
-        return read_csv(text.encode(), name=f"{self.net.name} sample.csv", settings=Settings())
+        return read_csv(
+            text.encode(), name=f"{self.net.name} sample.csv", settings=settings_as_typed(self.net.nodes)
+        )
 
 
 @repeatable

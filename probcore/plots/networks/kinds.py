@@ -59,12 +59,26 @@ def ising_figure(run: IsingRun) -> go.Figure:
         z=run.spins.astype(np.int8),
         zmin=-1,
         zmax=1,
-        colorscale=[(0, BLUE), (0.5, BLUE), (0.5, ORANGE), (1, ORANGE)],
-        colorbar={"tickvals": [-0.5, 0.5], "ticktext": ["down", "up"], "len": 0.2, "thickness": 14},
+        colorscale=[BLUE, ORANGE],
+        showscale=False,
         hoverinfo="skip",
     )
     square = {"visible": False, "constrain": "domain"}
-    return new_figure([cells], height=440, xaxis=square, yaxis={**square, "scaleanchor": "x"})
+    key = " ".join(
+        f'<span style="color:{hue}">■</span> {side}' for side, hue in (("up", ORANGE), ("down", BLUE))
+    )
+    legend = {
+        "text": key,
+        "showarrow": False,
+        "xref": "x domain",
+        "yref": "y domain",
+        "x": 0.5,
+        "y": 1,
+        "yanchor": "bottom",
+    }
+    return new_figure(
+        [cells], height=440, annotations=[legend], xaxis=square, yaxis={**square, "scaleanchor": "x"}
+    )
 
 
 @default_figure.register
@@ -108,7 +122,7 @@ def gaussian_posterior_figure(posterior: GaussianPosterior) -> go.Figure:
 @default_figure.register
 def partial_figure(result: PartialCorrelations) -> go.Figure:
     links = result.links[["x", "y", "partial"]].itertuples(index=False)
-    strokes = {(x, y): _signed(partial, arrow=False) for x, y, partial in links}
+    strokes = {arc: _signed(partial, arrow=False) for x, y, partial in links for arc in ((x, y), (y, x))}
     return graph_figure(_downwards(result.columns, strokes), strokes=strokes)
 
 
@@ -137,10 +151,16 @@ def sigmoid_figure(fit: SigmoidFit) -> go.Figure:
 
 
 def _downwards(nodes: Sequence[str], edges: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
-    """Links as arcs for the layout. Each pair must name the earlier of `nodes` first."""
-    parents: dict[str, list[str]] = {name: [] for name in nodes}
-    for earlier, later in edges:
-        parents[later].append(earlier)
+    """Links as arcs for the layout, which puts each below its parents: outwards from the first node."""
+    import networkx as nx
+
+    graph = nx.Graph()
+    graph.add_nodes_from(nodes)
+    graph.add_edges_from(edges)
+    parents: dict[str, list[str]] = {}
+    for start in (name for name in nodes if name not in parents):
+        for name in nx.bfs_tree(graph, start):
+            parents[name] = [other for other in graph[name] if other in parents]
     return parents
 
 

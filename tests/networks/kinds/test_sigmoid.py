@@ -4,7 +4,7 @@ import pytest
 from scipy.special import expit
 
 import probcore as pc
-from probcore.networks.kinds import SigmoidNode, fit_sigmoid
+from probcore.networks.kinds import SigmoidNode, fit_sigmoid, with_sigmoid
 from tests.networks.support import case
 
 
@@ -25,6 +25,14 @@ def test_a_sigmoid_node_answers_in_a_network_as_its_formula_does():
     seen = {"Advert": "yes", "Season": "quiet"}
     assert node.probability(seen) == pytest.approx(expit(0.5))
     assert net.posteriors(seen)["Queue"]["long"] == pytest.approx(0.9 * expit(0.5) + 0.2 * expit(-0.5))
+
+
+def test_a_fitted_node_may_take_its_own_child_as_a_parent():
+    shop = case("shop.bif")
+    net = with_sigmoid(shop, shop.sample(50_000), "Sales", ["Queue"])
+    assert (net.parents["Sales"], net.parents["Queue"]) == (("Queue",), ())
+    assert net.posteriors({"Queue": "long"})["Sales"]["high"] == pytest.approx(0.36 / 0.48, abs=0.01)
+    assert "no longer points to “Queue”" in net.notes[0]
 
 
 def test_many_parents_are_recovered_and_beat_the_full_table():

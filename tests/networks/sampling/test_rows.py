@@ -146,7 +146,7 @@ def test_a_sample_becomes_a_table_with_its_states_unchanged():
     states = {
         "Größe": ("(18, 40]", "01", "1", "1.0"),
         "answer": ("yes", "Yes", "YES", "NA", "null", "None"),
-        "count": ("=2+3", 'a "b"', " padded", "padded", "x;y", "北京"),
+        "count": ("=2+3", 'a "b"', "Total", "x;y", "北京"),
         "2024": ("2024-01-01", "2024-02-01"),
         "amount": tuple(f"{value}.50" for value in range(40)),
     }
@@ -156,6 +156,12 @@ def test_a_sample_becomes_a_table_with_its_states_unchanged():
     assert data.name == "odd sample.csv"
     assert data.columns_of("label") == list(states)
     pd.testing.assert_frame_equal(data.frame.astype(str), sample.to_frame().astype(str))
+
+
+def test_states_that_a_table_would_merge_are_refused():
+    net = BayesNet([Node("x", ("a", " a"), (), np.array([0.5, 0.5]))])
+    with pytest.raises(pc.ProbcoreError, match="spaces around “ a”"):
+        sampling.draw_sample(net, 10).to_dataset()
 
 
 def test_a_traced_draw_reads_the_row_that_its_parents_pick():
@@ -173,4 +179,4 @@ def test_the_factorisation_and_tables_name_the_parents():
     terms = sampling.factorisation(pc.networks.example("five_nodes"))
     assert " ".join(terms.values()) == "P(A) P(B) P(C | A, B) P(D | B, C) P(E | C, D)"
     table = sampling.node_table(case("shop.bif"), "Sales").set_index(["Season", "Advert"])
-    assert table.loc[("quiet", "yes")].to_dict() == {"Sales = high": 0.3, "Sales = low": 0.7}
+    assert table.loc[("quiet", "yes")].to_dict() == {"P(high)": 0.3, "P(low)": 0.7}

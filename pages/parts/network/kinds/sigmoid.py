@@ -4,6 +4,7 @@ import streamlit as st
 
 import probcore as pc
 from pages.parts import (
+    as_typed,
     ask,
     current_dataset,
     offer_example,
@@ -43,8 +44,9 @@ def show() -> None:
             "Make a network of it", help="This node under its parents, taken as unrelated."
         )
     if into_current or on_its_own:
-        set_network(ask(fit.placed_in, net) if into_current else ask(fit.to_network), separate=on_its_own)
+        placed = ask(kinds.with_sigmoid, net, data, child, parents) if into_current else ask(fit.to_network)
+        set_network(placed, separate=on_its_own)
         st.session_state["network_sigmoid_placed"] = True
         st.rerun()
     if st.session_state.pop("network_sigmoid_placed", False):
-        st.success("The node is in the current network. Query it under Ask, or step back with Undo.")
+        st.success(as_typed(" ".join(["The node is in the current network; Undo takes it out.", *net.notes])))
