@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from probcore.classify.values import Values
-from probcore.dataset import count_codes
+from probcore.dataset import count_codes, cross_codes
 
 _MOST_CHARACTERS = 6_000_000
 _FEWEST_SAMPLED = 1_000
@@ -48,8 +48,12 @@ class Cases:
         return by_fold[:, :-1, :-1]
 
     def cases_per_value(self, column: Values) -> np.ndarray:
-        used = self.counts * (self.labels < len(self.classes))
-        return count_codes([column.places], [len(column.distinct) + 1], used)[:-1]
+        return count_codes([column.places], [len(column.distinct) + 1], self._used_counts)[:-1]
+
+    @cached_property
+    def _used_counts(self) -> np.ndarray | None:
+        used = self.labels < len(self.classes)
+        return self.weights if used.all() else self.counts * used
 
     def sample(self, most: int, seed: int) -> "Cases":
         """Identical rows merged, in an order set by their content; past `most` rows, a sample of them.
@@ -86,6 +90,23 @@ class Cases:
         fold_of_group = np.zeros(len(self.group.distinct) + 1, np.uint8)
         fold_of_group[shuffled] = np.arange(len(shuffled)) % folds
         return fold_of_group[self.group.places]
+
+    @cached_property
+    def repetition(self) -> float:
+        """How many cases tell as much as one independent case, given how alike a group's classes are.
+
+        Kish's design effect, from how often two cases of one group agree. For a sample only.
+        """
+        if self.group is None:
+            return 1.0
+        filled = self.group.places < len(self.group.distinct)
+        cells, _ = cross_codes(
+            [self.group.places, self.labels], [len(self.group.distinct) + 1, len(self.classes)]
+        )
+        by_group, by_cell = (np.bincount(key, self.counts * filled) for key in (self.group.places, cells))
+        chance = ((self.class_counts / self.class_counts.sum()) ** 2).sum()
+        surplus = by_cell @ (by_cell - 1) - chance * by_group @ (by_group - 1)
+        return 1 + max(surplus, 0) / max((1 - chance) * self.class_counts.sum(), 1)
 
     def _distinct_rows(self, seed: int) -> tuple[np.ndarray, np.ndarray]:
         key = np.zeros(len(self.labels), np.uint64)

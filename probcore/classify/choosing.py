@@ -17,8 +17,8 @@ MOST_FEATURES = 3_000
 _FEWEST_GROUPS = 5
 _FEW_CLASSES = 5
 _OUTCOME = re.compile(
-    r"(is|has|did)?[ _]?(target|label|outcome|result|response|y|species|diagnosis|spam|fraud|default(ed)?|"
-    r"churn(ed)?|surviv(ed|al)|admit(ted)?|approved|converted|attrition|exited|结果|标签)",
+    r"(is|has|did)?[ _]?(target|class|label|outcome|result|response|y|species|diagnosis|spam|fraud|"
+    r"default(ed)?|churn(ed)?|surviv(ed|al)|admit(ted)?|approved|converted|attrition|exited|结果|标签)",
     re.IGNORECASE,
 )
 _REASONS = {
@@ -30,13 +30,15 @@ _REASONS = {
 
 def possible_targets(data: Dataset) -> list[str]:
     """Columns that can be predicted, the likeliest choice first: by name, then few classes, then last."""
-    labels = [name for name in data.columns_of("label")[::-1] if 2 <= len(data[name].levels) <= MOST_CLASSES]
 
-    def unlikeliness(name: str) -> tuple[bool, int]:
-        named = _OUTCOME.fullmatch(name) is not None
-        return not named, 0 if named else max(len(data[name].levels), _FEW_CLASSES)
+    def unlikeliness(name: str) -> tuple[bool, bool, int]:
+        size = len(data[name].distinct)
+        named = size <= MOST_CLASSES and _OUTCOME.fullmatch(name) is not None
+        return not named, data[name].is_numeric, 0 if named else max(size, _FEW_CLASSES)
 
-    return sorted(labels, key=unlikeliness) + data.columns_of("number")
+    last_first = data.columns_of("label", "number")[::-1]
+    usable = [name for name in last_first if data[name].is_numeric or len(data[name].levels) <= MOST_CLASSES]
+    return sorted(usable, key=unlikeliness)
 
 
 def check_seed(seed: int) -> int:
@@ -50,15 +52,15 @@ def default_features(data: Dataset, target: str) -> list[str]:
 
 
 def default_group(data: Dataset) -> str | None:
-    """The identifier that joins the most rows, if any has a value on several."""
-    sizes = {name: _group_count(data, name) for name in data.columns_of("identifier")}
-    repeated = [name for name, size in sizes.items() if _FEWEST_GROUPS <= size < _filled(data, name)]
-    # Rows without an identifier are held out as one group, which must not be much of the table.
-    return min(
-        (name for name in repeated if _filled(data, name) >= 0.9 * data.n),
-        key=sizes.__getitem__,
-        default=None,
-    )
+    """The identifier that joins the most rows, if any repeats more than namesakes would."""
+    candidates = []
+    for name in data.columns_of("identifier"):
+        sizes = data[name].tally(data.weights)
+        groups, filled = np.count_nonzero(sizes), sizes.sum()
+        # Rows without an identifier are held out as one group, which must not be much of the table.
+        if _FEWEST_GROUPS <= groups < 0.99 * filled and filled >= 0.8 * data.n:
+            candidates.append((groups, name))
+    return min(candidates)[1] if candidates else None
 
 
 def choose_cases(
@@ -69,7 +71,7 @@ def choose_cases(
     group_name = (default_group(data) if group else None) if isinstance(group, bool) else group
     if group_name == target:
         raise ProbcoreError(f"Rows cannot be kept together by the target, {phrases.quoted(target)}.")
-    if group_name is not None and _group_count(data, group_name) < _FEWEST_GROUPS:
+    if group_name is not None and np.count_nonzero(data[group_name].tally(data.weights)) < _FEWEST_GROUPS:
         raise ProbcoreError(
             f"{phrases.quoted(group_name)} has fewer than {_FEWEST_GROUPS} values, too few to hold some out. "
             "Keep rows together by another column, or by none."
@@ -124,12 +126,3 @@ def _features(
     if len(names) > MOST_FEATURES:
         raise ProbcoreError(f"{len(names):,} features are too many. Choose at most {MOST_FEATURES:,}.")
     return names, notes
-
-
-def _filled(data: Dataset, name: str) -> int:
-    rows = data.complete([name])
-    return int(rows.sum() if data.weights is None else data.weights[rows].sum())
-
-
-def _group_count(data: Dataset, name: str) -> int:
-    return int(np.count_nonzero(np.bincount(data[name].places[data.complete([name])])))

@@ -73,13 +73,13 @@ class Evaluation:
         commonest = phrases.quoted(self.classes[self.held_out.class_counts.argmax()])
         sentence = (
             f"On cases that it had not seen, the model picked the right {phrases.quoted(self.target)} "
-            f"{phrases.percent(self.accuracy)} of the time, against {phrases.percent(self.baseline_accuracy)} "
-            f"for always guessing {commonest}."
+            f"{phrases.percent(self.accuracy)} of the time, against "
+            f"{phrases.percent(self.baseline_accuracy)} for always guessing {commonest}."
         )
         if self.log_loss > (1 - _SOME_SKILL) * self.baseline_log_loss:
             return f"{sentence} Its probabilities are hardly better than knowing nothing."
         if self.accuracy < self.baseline_accuracy + _SOME_SKILL:
-            return f"{sentence} Its use is in ranking cases by their probability, more than in the pick."
+            return f"{sentence} Its use lies in ranking cases by their probability."
         return sentence
 
     def to_frame(self) -> pd.DataFrame:

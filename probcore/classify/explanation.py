@@ -154,10 +154,12 @@ def _notes(
     with_steps = {step.feature for step in steps}
     for reader in given:
         name = phrases.quoted(reader.values.name)
-        if len(reader.unseen):
-            yield f"{phrases.quoted(reader.values.texts()[0])} was never seen in {name}, so it is no evidence."
+        if len(reader.unseen) and reader.values.name in model.ranges:
+            yield f"This {name} cannot be read as a number or date, so it is no evidence."
+        elif len(reader.unseen):
+            yield f"{phrases.names(reader.values.texts())} was never seen in {name}, so it is no evidence."
         elif len(reader.values.distinct) and reader.values.name not in with_steps:
-            yield f"No word of this {name} was seen often enough in training, so it is no evidence."
+            yield f"No word of this {name} recurred in training, so it is no evidence."
         elif isinstance(feature := model.feature(reader.values.name), Bins) and _beyond(feature, reader):
             yield f"This {name} lies beyond those seen in training, so it counts like the nearest."
 

@@ -14,6 +14,7 @@ from probcore.classify.values import Rows, Values
 
 # Squares of anything larger overflow; such a value is already decisive.
 _FARTHEST = 1e100
+_MOST_TABULATED = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +68,7 @@ class Labels:
 class Bins:
     name: str
     dates: bool
-    # The least and greatest finite values seen.
+    # The least and greatest values seen.
     span: np.ndarray
     # Ascending; a value on an edge belongs to the bin above it.
     edges: np.ndarray
@@ -91,18 +92,24 @@ class Gaussians:
 
     def read(self, values: Values) -> Reader:
         numbers = np.append(values.numbers(self.dates), np.nan)
+        if len(numbers) * len(self.means) > _MOST_TABULATED:
+            return Reader(
+                values, np.isfinite(numbers), lambda rows: self._evidence(numbers.take(values.places[rows]))
+            )
+        table = self._evidence(numbers)
+        return Reader(values, np.isfinite(numbers), lambda rows: table.take(values.places[rows], 1))
 
-        def evidence(rows: Rows) -> np.ndarray:
-            x = numbers.take(values.places[rows])
-            return np.where(np.isfinite(x), self.log_density(x), 0.0)
-
-        return Reader(values, np.isfinite(numbers), evidence)
-
-    def log_density(self, x: np.ndarray) -> np.ndarray:
+    def _evidence(self, x: np.ndarray) -> np.ndarray:
         deviations = self.deviations[:, None]
         with np.errstate(over="ignore"):
-            z = np.clip((x - self.means[:, None]) / deviations, -_FARTHEST, _FARTHEST)
-        return -0.5 * z**2 - np.log(deviations * np.sqrt(2 * np.pi))
+            z = ((x - self.means[:, None]) / deviations).clip(-_FARTHEST, _FARTHEST)
+        z *= z
+        z *= -0.5
+        z -= np.log(deviations)
+        # Only differences between classes matter, and a huge shared part would swamp other features.
+        z -= z.max(0)
+        z[:, ~np.isfinite(x)] = 0
+        return z
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,7 @@ import numpy as np
 from probcore import phrases
 from probcore.classify.cases import Cases
 from probcore.classify.choosing import check_seed, choose_cases
-from probcore.classify.classifier import train
+from probcore.classify.training import train
 from probcore.dataset import Table, as_dataset
 from probcore.errors import ProbcoreError
 from probcore.results import Progress
@@ -132,14 +132,7 @@ def make_folds(
 
 
 def naive_bayes(textbook: bool, seed: int) -> Method:
-    def predict(cases: Cases, rows: np.ndarray) -> np.ndarray:
-        classifier = train(cases, textbook, seed)
-        readers = [
-            f.read(column.take(rows)) for f, column in zip(classifier.features, cases.columns, strict=True)
-        ]
-        return classifier.probabilities(readers, len(rows))
-
-    return predict
+    return lambda cases, rows: train(cases, textbook, seed).predict(cases, rows)
 
 
 def guessing(cases: Cases, rows: np.ndarray) -> np.ndarray:

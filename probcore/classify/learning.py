@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from probcore import phrases
 from probcore.classify import smoothing
 from probcore.classify.cases import Cases
 from probcore.classify.features import Bins, Feature, Gaussians, Labels, Vocabulary, bin_codes
 from probcore.classify.values import Values
 from probcore.dataset import Column
+from probcore.memory import require_memory
 
 _MOST_WORDS = 20_000
 # A word of a single text says nothing general, and would put that text's details in the saved model.
@@ -25,6 +27,8 @@ class GroupFolds:
 
     table: np.ndarray | None = None
     sample: np.ndarray | None = None
+    # How many cases count as one, where those of a group repeat each other.
+    repetition: float = 1.0
 
 
 def learn_textbook(cases: Cases, column: Values) -> Feature:
@@ -41,6 +45,7 @@ def learn_textbook(cases: Cases, column: Values) -> Feature:
             _texts(cases, column),
             0.0,
         )
+    _require_room(cases, column, 5)
     counts = cases.tally(column.places, len(column.distinct))[0]
     seen = counts.any(1)
     return Labels(column.name, column.distinct[seen], counts[seen], add_one(counts[seen]))
@@ -55,18 +60,16 @@ def learn_smoothed(cases: Cases, sample: Cases, place: int, folds: GroupFolds) -
     if column.is_numeric:
         numbers = column.distinct.to_numpy(float)
         sizes = cases.cases_per_value(column)
-        edges, finite = (
-            bin_edges(numbers, sizes, smoothing.MOST_BINS),
-            numbers[(sizes > 0) & np.isfinite(numbers)],
-        )
-        span = finite[[0, -1]] if len(finite) else np.zeros(2)
+        edges = bin_edges(numbers, sizes, smoothing.MOST_BINS)
+        span = numbers[sizes > 0][[0, -1]] if sizes.any() else np.zeros(2)
         counts = cases.tally(bin_codes(numbers, edges).take(column.places), len(edges) + 1, folds.table)
-        smoothed = smoothing.smooth(counts, ordered=True, separate=False)
+        smoothed = smoothing.smooth(counts / folds.repetition, ordered=True, separate=False)
         feature = Bins(column.name, column.kind == "date", span, edges, counts.sum(0), smoothed.evidence)
     else:
+        _require_room(cases, column, 10 if folds.table is None else 40)
         counts = cases.tally(column.places, len(column.distinct), folds.table)
         seen = counts.any((0, 2))
-        smoothed = smoothing.smooth(counts[:, seen], column.ordered, separate=True)
+        smoothed = smoothing.smooth(counts[:, seen] / folds.repetition, column.ordered, separate=True)
         feature = Labels(column.name, column.distinct[seen], counts.sum(0)[seen], smoothed.evidence)
     return feature, smoothed.held_out(feature.codes(sampled)[sampled.places], sample.labels, folds.sample)
 
@@ -87,29 +90,40 @@ def bin_edges(numbers: np.ndarray, sizes: np.ndarray, most: int) -> np.ndarray:
         fair = (sizes.sum() - np.cumsum(largest) + largest) / np.arange(most, 0, -1)
         sizes = np.minimum(sizes, fair.min())
         after = np.flatnonzero(np.diff(((np.cumsum(sizes) - sizes / 2) * (most / sizes.sum())).astype(int)))
-    finite = np.clip(numbers, -np.finfo(float).max, np.finfo(float).max)
-    below, above = finite[after], finite[after + 1]
+    below, above = numbers[after], numbers[after + 1]
     return np.maximum(below / 2 + above / 2, np.nextafter(below, above))
 
 
 def _gaussians(cases: Cases, column: Values) -> Gaussians:
-    size = len(cases.classes)
-    x = np.append(column.distinct.to_numpy(float), np.nan).take(column.places)
-    labels = np.where(np.isfinite(x), cases.labels, size).astype(np.intp)
-    weights = cases.counts * (labels < size)
-    x[weights == 0] = 0
-    unit = np.abs(x).max() or 1.0
-    x /= unit
-    counts = np.bincount(labels, weights, size + 1)
-    means = np.bincount(labels, weights * x, size + 1) / np.maximum(counts, 1)
-    variances = np.bincount(labels, weights * (x - means[labels]) ** 2, size + 1) / np.maximum(counts, 1)
+    size, numbers = len(cases.classes), np.append(column.distinct.to_numpy(float), 0.0)
+    # Scaled to at most 1, so that no square overflows.
+    numbers /= (unit := np.abs(numbers).max() or 1.0)
+    if len(numbers) * size < len(cases.labels):
+        tally = cases.tally(column.places, len(column.distinct))[0]
+        places, labels = np.nonzero(tally)
+        weights = tally[places, labels].astype(float)
+    else:
+        places, labels = column.places, cases.labels.astype(np.intp)
+        weights = (cases.counts * (places < len(column.distinct))).astype(float)
+    x, counts = numbers.take(places), np.bincount(labels, weights, size)[:size]
+
+    def by_class(values: np.ndarray) -> np.ndarray:
+        return np.bincount(labels, weights * values, size)[:size] / np.maximum(counts, 1)
+
+    means = by_class(x)
+    variances = by_class((x - np.append(means, 0.0).take(labels)) ** 2)
     shares = counts / max(counts.sum(), 1)
     mean = shares @ means
     variance = shares @ (variances + (means - mean) ** 2)
     # A class that never has a value gets everyone's curve.
     means, variances = np.where(counts > 0, means, mean), np.where(counts > 0, variances, variance)
     deviations = np.sqrt(np.maximum(variances, _VARIANCE_FLOOR * variance or 1.0))
-    return Gaussians(column.name, column.kind == "date", means[:size] * unit, deviations[:size] * unit)
+    return Gaussians(column.name, column.kind == "date", means * unit, deviations * unit)
+
+
+def _require_room(cases: Cases, column: Values, copies: int) -> None:
+    size = 8 * copies * len(column.distinct) * len(cases.classes)
+    require_memory(size, f"Learning from {phrases.quoted(column.name)}", "Leave it out, or merge its levels.")
 
 
 def _texts(cases: Cases, column: Values) -> np.ndarray:

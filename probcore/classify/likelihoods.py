@@ -10,6 +10,7 @@ import pandas as pd
 from probcore import phrases
 from probcore.classify.classifier import softmax
 from probcore.classify.features import Bins, Feature, Gaussians, Labels, Vocabulary
+from probcore.dataset.spelling import as_datetimes
 from probcore.errors import ProbcoreError
 from probcore.intervals import wilson
 
@@ -105,7 +106,7 @@ def _curve(model: "NaiveBayes", feature: Bins) -> pd.DataFrame:
     weight = model.classifier.weights(np.array([model.features]) == feature.name).sum()
     posterior = softmax((np.log(model.classifier.prior) + weight * feature.evidence).T).T
     ends = np.repeat([feature.span[0], *feature.edges, feature.span[1]], 2)[1:-1].clip(*feature.span)
-    index = pd.to_datetime(ends, unit="D") if feature.dates else ends
+    index = as_datetimes(ends) if feature.dates else ends
     return pd.DataFrame(np.repeat(posterior, 2, 0), index, model.classes)
 
 

@@ -13,6 +13,7 @@ from probcore.classify.features import Labels, Vocabulary
 from probcore.classify.model import NaiveBayes
 from probcore.classify.values import class_index, one_case
 from probcore.dataset import Column, Dataset, Table, as_dataset, count_codes
+from probcore.dataset.spelling import spell_date
 from probcore.intervals import wilson
 from probcore.results import repeatable
 
@@ -124,4 +125,4 @@ def _near(data: Dataset, column: Column, number: float) -> tuple[np.ndarray, str
 
 
 def _spell(column: Column, value: float) -> str:
-    return str(pd.Timestamp(value, unit="D").date()) if column.kind == "date" else f"{value:.6g}"
+    return spell_date(value) if column.kind == "date" else f"{value:.8g}"

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, BinaryIO, Self
@@ -13,16 +13,17 @@ import pandas as pd
 from probcore import phrases
 from probcore.classify import saving
 from probcore.classify.choosing import check_seed, choose_cases
-from probcore.classify.classifier import Classifier, train
+from probcore.classify.classifier import Classifier
 from probcore.classify.explanation import Explanation, explain
 from probcore.classify.features import Feature, Labels, Reader
 from probcore.classify.giveaways import giveaways
 from probcore.classify.learning import learn_ranges
 from probcore.classify.likelihoods import Likelihoods, likelihoods
 from probcore.classify.overlap import Overlap, overlap
-from probcore.classify.scoring import Scores, read_like, reading_choices, score
+from probcore.classify.scoring import Scores, score
+from probcore.classify.training import train
 from probcore.classify.values import as_table, class_index, column_names, row_count, values_of
-from probcore.dataset import Dataset, Table, as_dataset
+from probcore.dataset import Dataset, Settings, Table, as_dataset, read_csv, settings_like
 from probcore.errors import ProbcoreError
 from probcore.results import Progress, repeatable
 
@@ -38,7 +39,7 @@ class NaiveBayes:
     # For each number column, evidence by the ranges that tables show.
     ranges: Mapping[str, Labels]
     # The settings that read another file as the training table was read.
-    reading: Mapping[str, Any]
+    reading: Settings
     left_out: tuple[str, ...]
 
     @classmethod
@@ -62,7 +63,8 @@ class NaiveBayes:
         cases, notes = choose_cases(data, target, features, group)
         classifier = train(cases, textbook, check_seed(seed), progress)
         ranges = {c.name: learn_ranges(cases, data[c.name], textbook) for c in cases.columns if c.is_numeric}
-        reading = reading_choices(data, [target, *(column.name for column in cases.columns)])
+        classifier = replace(classifier, features=tuple(_with_aliases(f, data) for f in classifier.features))
+        reading = settings_like(data, [target, *(column.name for column in cases.columns)])
         return cls(target, cases.classes, classifier, ranges, reading, (*notes, *classifier.notes))
 
     @property
@@ -153,7 +155,7 @@ class NaiveBayes:
 
     def read_csv(self, source: str | Path | bytes | BinaryIO, name: str | None = None) -> Dataset:
         """Read another file with the training table's kinds and merged levels."""
-        return read_like(self.reading, source, name)
+        return read_csv(source, settings=self.reading, name=name)
 
     def feature(self, name: str) -> Feature:
         if name not in self.features:
@@ -193,3 +195,10 @@ class NaiveBayes:
                 "This is not a saved model, since it is not JSON. Save the model again."
             ) from None
         return cls.from_dict(saved)
+
+
+def _with_aliases(feature: Feature, data: Dataset) -> Feature:
+    """Let the labels that the table merged be given under their old names too."""
+    merges = data.settings.merges.get(feature.name, {})
+    aliases = {old: new for new, members in merges.items() for old in members}
+    return replace(feature, aliases=aliases) if isinstance(feature, Labels) else feature

@@ -2,16 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from probcore import phrases
+from probcore.classify.weighting import Weighting
 from probcore.errors import ProbcoreError
-
-if TYPE_CHECKING:
-    from probcore.classify.weighting import Weighting
 
 _MOST_SHOWN = 100
 _CLEAR_OVERLAP = 0.3
@@ -46,7 +43,7 @@ class Overlap:
         return self.weights.assign(**partners).reset_index(names="feature")
 
 
-def overlap(names: Sequence[str], weighting: "Weighting | None") -> Overlap:
+def overlap(names: Sequence[str], weighting: Weighting | None) -> Overlap:
     if weighting is None:
         raise ProbcoreError("The textbook model assumes that no features overlap. Use the default model.")
     order = np.argsort(-weighting.information, kind="stable")

@@ -66,13 +66,11 @@ def _numbers(cases: Cases) -> np.ndarray:
 
 def _standardised(cases: Cases, column: Values) -> np.ndarray:
     """A blank becomes the mean."""
-    numbers = column.distinct.to_numpy(float)
-    sizes = cases.cases_per_value(column) * np.isfinite(numbers)
+    numbers, sizes = column.distinct.to_numpy(float), cases.cases_per_value(column)
     if not sizes.any():
         return np.zeros(len(column.places))
-    numbers = np.where(np.isfinite(numbers), numbers, np.nan)
-    numbers /= np.nanmax(np.abs(numbers)) or 1.0
-    centred = np.nan_to_num(numbers - np.average(np.nan_to_num(numbers), weights=sizes))
+    numbers = numbers / (np.abs(numbers).max() or 1.0)
+    centred = numbers - np.average(numbers, weights=sizes)
     deviation = np.sqrt(np.average(centred**2, weights=sizes))
     return np.append(centred / (deviation if deviation > 1e-14 else 1.0), 0.0)[column.places]
 

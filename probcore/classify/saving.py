@@ -11,12 +11,12 @@ from probcore.classify import choosing
 from probcore.classify.classifier import Classifier
 from probcore.classify.features import Bins, Feature, Gaussians, Labels, Vocabulary
 from probcore.classify.smoothing import MOST_BINS
+from probcore.classify.weighting import MOST_FACTORS, Weighting
 from probcore.dataset import Settings
 from probcore.errors import ProbcoreError
 
 if TYPE_CHECKING:
     from probcore.classify.model import NaiveBayes
-    from probcore.classify.weighting import Weighting
 
 FORMAT, VERSION = "probcore naive Bayes", 1
 _TYPES = {Labels: "labels", Bins: "bins", Gaussians: "gaussians", Vocabulary: "words"}
@@ -36,7 +36,7 @@ def to_dict(model: "NaiveBayes") -> dict[str, Any]:
         "features": [{"type": _TYPES[type(feature)], **_plain(feature)} for feature in classifier.features],
         "ranges": [_plain(ranges) for ranges in model.ranges.values()],
         "weighting": None if classifier.weighting is None else _plain(classifier.weighting),
-        "reading": dict(model.reading),
+        "reading": model.reading.to_dict(),
         "notes": list(model.left_out),
     }
 
@@ -61,13 +61,12 @@ def fields_from(saved: Any) -> dict[str, Any]:
     _require(not any(isinstance(f, Bins if textbook else Gaussians) for f in features), "weighting")
     weighting = None if textbook else _weighting(_Part(saved["weighting"]), len(features))
     class_counts = top.array("class_counts", (len(classes),), 1, 2.0**62 / len(classes)).astype(np.int64)
-    Settings.from_dict(top.get("reading", Mapping))
     return {
         "target": names[0],
         "classes": classes,
         "classifier": Classifier(class_counts, features, weighting),
         "ranges": ranges,
-        "reading": dict(saved["reading"]),
+        "reading": Settings.from_dict(top.get("reading", Mapping)),
         "left_out": tuple(top.texts("notes")),
     }
 
@@ -139,10 +138,9 @@ def _labels(part: _Part, classes: int) -> Labels:
     return Labels(part.get("name", str), levels, *part.tables(len(levels), classes), aliases)
 
 
-def _weighting(part: _Part, features: int) -> "Weighting":
-    from probcore.classify.weighting import MOST_FACTORS, Weighting
-
-    loadings = part.array("loadings", (features, min(features, MOST_FACTORS)), -1.001, 1.001)
+def _weighting(part: _Part, features: int) -> Weighting:
+    loadings = part.array("loadings", (features, min(features, MOST_FACTORS)))
+    _require(np.linalg.norm(loadings, axis=1).max() < 1.000001, "loadings")
     return Weighting(
         together=part.array("together", (features,), 0),
         alone=part.array("alone", (features,), 0),

@@ -1,16 +1,15 @@
 """A whole table with its posteriors, and a word on everything in it that the model could not use."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from probcore import phrases
 from probcore.classify.values import column_names
-from probcore.dataset import Dataset, Settings, Table, read_csv
+from probcore.dataset import Dataset, Table
 from probcore.results import Progress, labelled_frame
 
 if TYPE_CHECKING:
@@ -64,14 +63,6 @@ def score(model: "NaiveBayes", table: Table, progress: Progress | None) -> Score
             f"There are {len(value_notes) - _MOST_COLUMN_NOTES:,} more such columns."
         ]
     return Scores(table, model.target, posterior, predicted, (*_column_notes(model, table), *value_notes))
-
-
-def reading_choices(data: Dataset, names: Sequence[str]) -> dict[str, Any]:
-    return {}
-
-
-def read_like(choices: Mapping[str, Any], source: str | Path | bytes | BinaryIO, name: str | None) -> Dataset:
-    return read_csv(source, settings=Settings.from_dict(choices), name=name)
 
 
 def _column_notes(model: "NaiveBayes", table: Table) -> Iterator[str]:

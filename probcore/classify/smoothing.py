@@ -3,8 +3,8 @@
 Counts have an axis each for fold, level and class. With a single fold, one case is held out at a time.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.special import ndtri
@@ -38,22 +38,41 @@ class Smoothed:
 
 def smooth(counts: np.ndarray, ordered: bool, separate: bool) -> Smoothed:
     """The smoothing that predicts best: along `ordered` levels, or treating them as `separate`."""
-    return min(_candidates(counts.astype(float), ordered, separate), key=lambda candidate: candidate.loss)
+    counts, sizes = counts.astype(float), counts.sum((0, 2))
+    ordered = ordered and 2 < len(sizes) <= 2 * MOST_BINS
+    candidates = []
+    if separate or not ordered:
+        candidates.append(shrink(counts, min(_STRENGTHS, key=lambda strength: _own(counts, strength)[1])))
+    if ordered:
+        position = ndtri((np.cumsum(sizes) - sizes / 2) / sizes.sum()).clip(-8, 8)[:, None]
+        kernels = np.exp(-0.5 * (position - position.T) ** 2 / _BANDWIDTHS[:, None, None] ** 2)
+        best = _own(counts, _KERNEL_STRENGTH, kernels[:, None])[1].argmin()
+        candidates += [_trend(counts, position), shrink(counts, _KERNEL_STRENGTH, kernels[best])]
+    return min(candidates, key=lambda candidate: candidate.loss)
 
 
 def shrink(counts: np.ndarray, strength: float, kernel: np.ndarray | None = None) -> Smoothed:
     """Add `strength` cases, in the overall class shares, to each level's own and its neighbours'."""
-
-    def evidence(counts: np.ndarray, from_class: int = 0, from_all: int = 0) -> np.ndarray:
-        pooled = counts if kernel is None else kernel @ counts
-        size = np.maximum(pooled.sum(-1, keepdims=True) - from_all, 0) + strength
-        shares = _shares(counts, from_class, from_all)
-        return np.log((np.maximum(pooled - from_class, 0) / shares + strength) / size)
-
     rest, removed = _rest(counts)
-    own = evidence(rest, removed, removed)
-    loss = -np.sum(counts * (own + np.log(_shares(rest, removed, removed))))
-    return Smoothed(evidence(counts.sum(0)), evidence(rest, 0, removed), own, float(loss))
+    own, loss = _own(counts, strength, kernel)
+    other = _evidence(rest, strength, kernel, 0, removed)
+    return Smoothed(_evidence(counts.sum(0), strength, kernel, 0, 0), other, own, float(loss))
+
+
+def _own(counts: np.ndarray, strength: float, kernel: np.ndarray | None = None) -> tuple[np.ndarray, Any]:
+    """Held-out evidence for a case's own class, and the log loss; for a stack of kernels, a stack of each."""
+    rest, removed = _rest(counts)
+    own = _evidence(rest, strength, kernel, removed, removed)
+    return own, -(counts * (own + np.log(_shares(rest, removed, removed)))).sum((-3, -2, -1))
+
+
+def _evidence(
+    counts: np.ndarray, strength: float, kernel: np.ndarray | None, from_class: int, from_all: int
+) -> np.ndarray:
+    pooled = counts if kernel is None else kernel @ counts
+    size = np.maximum(pooled.sum(-1, keepdims=True) - from_all, 0) + strength
+    shares = _shares(counts, from_class, from_all)
+    return np.log((np.maximum(pooled - from_class, 0) / shares + strength) / size)
 
 
 def _trend(counts: np.ndarray, position: np.ndarray) -> Smoothed:
@@ -76,18 +95,6 @@ def _trend(counts: np.ndarray, position: np.ndarray) -> Smoothed:
     totals = np.maximum(others.sum(-1, keepdims=True) - others + np.exp(log_own), 1e-300)
     loss = np.sum(counts * (np.log(totals) - log_own)) - _TREND_HEAD_START
     return Smoothed(evidence(counts.sum(0))[0], other, own, float(loss))
-
-
-def _candidates(counts: np.ndarray, ordered: bool, separate: bool) -> Iterator[Smoothed]:
-    sizes = counts.sum((0, 2))
-    ordered = ordered and 2 < len(sizes) <= 2 * MOST_BINS
-    if separate or not ordered:
-        yield from (shrink(counts, strength) for strength in _STRENGTHS)
-    if ordered:
-        position = ndtri((np.cumsum(sizes) - sizes / 2) / sizes.sum()).clip(-8, 8)[:, None]
-        yield _trend(counts, position)
-        for bandwidth in _BANDWIDTHS:
-            yield shrink(counts, _KERNEL_STRENGTH, np.exp(-0.5 * ((position - position.T) / bandwidth) ** 2))
 
 
 def _rest(counts: np.ndarray) -> tuple[np.ndarray, int]:

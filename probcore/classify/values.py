@@ -3,14 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from probcore import phrases
-from probcore.dataset import Dataset, Table
+from probcore.dataset import Dataset, Table, spell_number
 from probcore.errors import ProbcoreError
 
 if TYPE_CHECKING:
@@ -56,7 +55,10 @@ class Values:
         if dates and not pd.api.types.is_numeric_dtype(self.distinct):
             moments = pd.to_datetime(self.distinct, errors="coerce", format="ISO8601", utc=True)
             return ((moments - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)).to_numpy(float)
-        return pd.to_numeric(self.distinct, errors="coerce").to_numpy(float, na_value=np.nan)
+        if self.is_numeric:
+            return self.distinct.to_numpy(float)
+        numbers = pd.to_numeric(self.distinct, errors="coerce").to_numpy(float, na_value=np.nan)
+        return np.where(np.isfinite(numbers), numbers, np.nan)
 
 
 def values_of(table: Table, name: str) -> Values:
@@ -96,5 +98,4 @@ def row_count(table: Table) -> int:
 
 def _as_text(value: object) -> str:
     # pandas turns the codes 1, 2 into 1.0, 2.0 as soon as one is blank.
-    is_whole = isinstance(value, Real) and not isinstance(value, int) and float(value).is_integer()
-    return f"{value:.0f}" if is_whole else str(value)
+    return spell_number(float(value)) if isinstance(value, float | np.floating) else str(value)

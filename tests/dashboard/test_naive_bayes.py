@@ -1,0 +1,71 @@
+import pandas as pd
+import pytest
+
+import probcore as pc
+from tests.support import CASES, open_page, page_text
+
+SECTIONS = ["One case", "Features", "How good", "Threshold", "Compare", "Score and save"]
+
+
+def test_the_page_opens_on_a_case_and_follows_its_features():
+    app = open_page("naive_bayes")
+    assert "the chance that “survived” is “yes”" in page_text(app)
+    assert "against 61.8% for always guessing “no”" in page_text(app)
+    app.selectbox(key="nb_value_label_passenger_class").set_value(None)
+    app.number_input[0].set_value(None).run()
+    assert [metric.value for metric in app.metric] == ["72.6%", "72.6%", "72.7%"]
+    assert "339 of the 466 cases with sex = female" in page_text(app)
+    assert "Finding out “passenger_class” would tell most" in page_text(app)
+
+
+@pytest.mark.parametrize("section", SECTIONS)
+@pytest.mark.parametrize("example", ["penguins", "messages", "storms"])
+def test_every_section_answers(example, section):
+    app = open_page("naive_bayes", pc.dataset.read_example(example), nb_section=section)
+    assert not app.warning and app.get("download_button")
+
+
+@pytest.mark.parametrize(
+    ("view", "words"), [("Likelihood tables", "67.8% of the “yes”"), ("Overlap", "discount")]
+)
+def test_the_features_have_tables(view, words):
+    assert words in page_text(open_page("naive_bayes", nb_section="Features", nb_features_view=view))
+
+
+def test_costs_move_the_threshold():
+    app = open_page("naive_bayes", nb_section="Threshold")
+    app.number_input(key="nb_miss").set_value(4.0).run()
+    assert "is at least 20.0%" in page_text(app)
+
+
+def test_a_giveaway_is_flagged_until_it_is_removed():
+    frame = pc.dataset.read_example("titanic").frame
+    app = open_page("naive_bayes", pc.Dataset(frame.assign(lifeboat=(frame["survived"] == "yes") * 7.0)))
+    assert "“lifeboat” gives away “survived”" in page_text(app)
+    app.multiselect(key="nb_features_survived").unselect("lifeboat").run()
+    assert not app.warning
+
+
+@pytest.mark.parametrize("section", SECTIONS)
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        (b"a,b\nx,y\n", "needs a column to predict"),
+        (b"a\nx\ny\n", "No column is left"),
+        (b"a,b,c\nx,,1\ny,,1\n", "No column is left"),
+    ],
+)
+def test_unsuitable_tables_get_a_plain_message(source, words, section):
+    assert words in page_text(open_page("naive_bayes", pc.read_csv(source), nb_section=section))
+
+
+def test_six_rows_give_a_posterior_but_no_score():
+    text = page_text(open_page("naive_bayes", pc.read_csv(CASES / "mail.csv")))
+    assert "the chance that “kind” is “spam”" in text and "too few can be held out" in text
+
+
+def test_labels_stay_text():
+    frame = pd.DataFrame({"*net*": ["<b>x</b>", "红"] * 9, "$a$": [":red[y]", "01", "01"] * 6})
+    app = open_page("naive_bayes", pc.Dataset(frame))
+    assert "“$a$” is “:red[y]”" in page_text(app)
+    assert "<b>" not in app.get("plotly_chart")[0].proto.spec
