@@ -54,16 +54,13 @@ class Curve:
         rng = seeded(seed)
         pairs = read_pairs(as_dataset(data), x, y, rng)
         # Loaded late, since scikit-learn is slow to import and a refusal need not wait for it.
-        from probcore.density import kernels, process
+        from probcore.density import choosing, kernels, process
 
-        training, held, cases = pairs.split(
-            min(pairs.n // 5, _MOST_HELD_OUT) * (pairs.n >= _LEAST_TO_CHECK), rng
-        )
-        shape = process.learn_shape(kernel, *training, cases, progress or (lambda done: None))
-        coverage = None
-        if pairs.level is None:
-            shape = process.fit_noise(shape, *training)
-            coverage = _check(process.Posterior(shape, *training), pairs, *held) if len(held[0]) else None
+        is_share = pairs.level is not None
+        checkable = pairs.n >= _LEAST_TO_CHECK and not is_share
+        training, held, cases = pairs.split(min(pairs.n // 5, _MOST_HELD_OUT) if checkable else 0, rng)
+        shape = choosing.learn_shape(kernel, training, cases, is_share, progress or (lambda done: None))
+        coverage = _check(process.Posterior(shape, *training), pairs, *held) if checkable else None
         cycles = 2 / shape.period if shape.period else 0
         grid = np.linspace(-1, 1, int(np.clip(16 * cycles, 200, 900)))
         mean, covariance = process.Posterior(shape, *pairs.scaled).predict(grid)

@@ -13,7 +13,7 @@ from probcore.density.points import draw_cases
 from probcore.errors import ProbcoreError
 from probcore.results import Progress, labelled_frame, repeatable
 from probcore.sequences.arguments import require_between, require_choice, seeded
-from probcore.sequences.measures import numbers_in
+from probcore.sequences.measures import as_measure, values_at
 
 MOST_COLUMNS = 100
 _MOST_ROWS = 600
@@ -178,9 +178,7 @@ def _rows(data: Dataset, columns: list[str], rng: np.random.Generator) -> tuple[
 def _squared_gaps(column: Column, rows: np.ndarray) -> np.ndarray:
     if not column.is_numeric:
         return 2.0 * (column.places[rows, None] != column.places[rows])
-    values = numbers_in(column)[rows]
-    known = ~np.isnan(values)
-    values = np.where(known, values, np.median(values[known]) if known.any() else 0)
+    values = values_at(as_measure(column), rows)
     return ((values[:, None] - values) / (values.std() or 1)) ** 2
 
 

@@ -9,9 +9,8 @@ _LEAST_CYCLES = 3
 _CHUNK = 250
 
 
-def starting_kernels(name: str, x: np.ndarray, period: float | None) -> list[Kernel]:
-    """Where the search starts. Nothing may wiggle faster than neighbouring values of X can show."""
-    shortest = float(np.clip(np.median(np.diff(np.unique(x))), 1e-3, 0.5))
+def starting_kernels(name: str, shortest: float, period: float | None) -> list[Kernel]:
+    """Where the search starts, with no length scale below `shortest`."""
 
     def size(variance: float) -> Kernel:
         return ConstantKernel(variance, (1e-5, 1e3))
@@ -26,12 +25,23 @@ def starting_kernels(name: str, x: np.ndarray, period: float | None) -> list[Ker
     if name == "smooth":
         return [level + size(0.5) * RBF(length, lengths) for length in (1.0, max(0.05, shortest))]
     if name == "rough":
-        return [level + size(0.5) * Matern(0.3, lengths, nu=1.5)]
+        return [level + size(0.5) * Matern(max(0.3, shortest), lengths, nu=1.5)]
     assert period is not None
     # A trend, a drifting season and short-lived departures: Rasmussen and Williams (2006), 5.4.3.
     trend = size(1.0) * RBF(2.0, (min(2 * period, 2.0), 50.0))
-    season = size(0.1) * ExpSineSquared(1.0, period, (0.2, 10.0), "fixed") * RBF(4.0, (2 * period, 100.0))
-    return [level + trend + season + size(0.01) * Matern(max(period / 2, shortest), lengths, nu=1.5)]
+    # Over the whole range, the periodogram's estimate is good to a fifth of a cycle.
+    periods = period / (1 + period / 10), period * (1 + period / 10)
+    season = size(0.1) * ExpSineSquared(1.0, period, (0.2, 10.0), periods) * RBF(4.0, (2 * period, 100.0))
+    departures = size(0.01) * Matern(max(np.sqrt(period * shortest), shortest), lengths, nu=1.5)
+    return [level + trend + season + departures]
+
+
+def period_of(seasonal: Kernel) -> float:
+    return float(seasonal.k1.k2.k1.k2.periodicity)
+
+
+def without_season(seasonal: Kernel) -> Kernel:
+    return seasonal.k1.k1 + seasonal.k2
 
 
 def covariance(kernel: Kernel, a: np.ndarray, b: np.ndarray) -> np.ndarray:

@@ -165,7 +165,8 @@ class GaussianMixture:
             shape = "One bell curve is the best description."
             if self.components > 1:
                 shape = (
-                    f"The shape takes {self.components} bell curves, but they show no clear dip between them."
+                    f"The shape takes {self.components} bell curves, but the rows do not thin out enough "
+                    "between them to call them groups."
                 )
             return f"No sign of separate groups in {columns}. {shape}"
         shares, means, sds = self._by_group

@@ -11,7 +11,7 @@ import pandas as pd
 from probcore import phrases
 from probcore.dataset import Column, Dataset, as_dataset, cross_codes
 from probcore.errors import ProbcoreError
-from probcore.sequences.measures import distinct_numbers, holds_numbers, rounding_step
+from probcore.sequences.measures import as_measure, rounding_step, values_at
 
 MOST_COLUMNS = 20
 _MOST_ROWS = 100_000
@@ -78,13 +78,8 @@ def as_table(data: Any) -> Dataset:
 
 def read_points(data: Dataset, columns: Sequence[str] | None, rng: np.random.Generator) -> Points:
     chosen = _chosen(data, columns)
-    numbers = {name: distinct_numbers(data[name]) for name in chosen}
-    complete = data.complete([])
-    for name in chosen:
-        if np.isnan(numbers[name]).all():
-            raise ProbcoreError(f"{phrases.quoted(name)} is blank in every row. Choose another column.")
-        complete &= ~np.isnan(numbers[name])[data[name].places]
-    rows = np.flatnonzero(complete)
+    measures = [as_measure(data[name]) for name in chosen]
+    rows = np.flatnonzero(data.complete(chosen))
     weights = np.ones(len(rows), np.int64) if data.weights is None else data.weights[rows]
     available = int(weights.sum())
     if available < 2:
@@ -93,16 +88,16 @@ def read_points(data: Dataset, columns: Sequence[str] | None, rng: np.random.Gen
         )
     if len(rows) > _MOST_ROWS:
         rows, weights = rows[draw_cases(weights, _MOST_ROWS, rng)], np.ones(_MOST_ROWS, np.int64)
-    point, size = cross_codes([data[n].places[rows] for n in chosen], [len(numbers[n]) for n in chosen])
+    point, size = cross_codes([m.places[rows] for m in measures], [len(m.distinct) for m in measures])
     values = np.empty((size, len(chosen)))
-    values[point] = np.column_stack([numbers[name][data[name].places[rows]] for name in chosen])
+    values[point] = np.column_stack([values_at(measure, rows) for measure in measures])
     varies = np.ptp(values, axis=0) > 0
     constant = phrases.names(np.array(chosen)[~varies])
     if not varies.any():
         raise ProbcoreError(f"Every row has the same {constant}. Choose a column that varies.")
     remarks = [f"Left out, being the same in every row: {constant}."] if constant else []
     if lost := data.n - available:
-        remarks.append(f"Left out: {phrases.counted(lost, 'row')} with a blank or an infinite value.")
+        remarks.append(f"Left out: {phrases.counted(lost, 'row')} with a blank.")
     kept = [name for name, keep in zip(chosen, varies, strict=True) if keep]
     return Points(
         kept, values[:, varies], np.bincount(point, weights).astype(np.int64), available, tuple(remarks)
@@ -121,11 +116,11 @@ def with_labels(
         raise ProbcoreError("Give the new column a name.")
     if name in data.columns or name == data.settings.counts:
         raise ProbcoreError(f"The table already has a column {phrases.quoted(name)}. Choose another name.")
-    numbers = {column: distinct_numbers(data[column]) for column in columns}
+    measures = [as_measure(data[column]) for column in columns]
     places = np.full(data.n_rows, len(levels), np.min_scalar_type(len(levels)))
     for first in range(0, data.n_rows, _LABELLING_ROWS):
         rows = slice(first, first + _LABELLING_ROWS)
-        values = np.column_stack([numbers[column][data[column].places[rows]] for column in columns])
+        values = np.column_stack([values_at(measure, rows) for measure in measures])
         if (filled := ~np.isnan(values).any(1)).any():
             places[rows][filled] = assign(values[filled])
     return data.with_columns([Column(name, "label", pd.Index(levels, dtype=str), places)])
@@ -133,7 +128,7 @@ def with_labels(
 
 def _chosen(data: Dataset, columns: Sequence[str] | None) -> list[str]:
     if columns is None:
-        columns = data.columns_of("number") or [name for name in data.columns if holds_numbers(data[name])]
+        columns = data.columns_of("number") or [name for name in data.columns if data[name].holds_numbers]
     chosen = [columns] if isinstance(columns, str) else list(dict.fromkeys(columns))
     if not chosen:
         raise ProbcoreError("This needs at least one number column.")

@@ -5,18 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.linalg import cho_solve, lapack, solve_triangular
 from scipy.ndimage import gaussian_filter1d
-from scipy.special import stdtrit
 from sklearn.gaussian_process.kernels import Kernel
 
 from probcore.density import kernels, tuning
-from probcore.errors import ProbcoreError
 from probcore.memory import require_memory
-from probcore.results import Progress
 
 LEVELS = (0.5, 0.8, 0.95)
-_TUNING_ROWS = 300
-# What each of a kernel's parameters must add to the log evidence.
-_PRICE = 1.5
 _LEAST_FOR_LOCAL_NOISE = 60
 _LEAST_FOR_OWN_QUANTILES = 200
 
@@ -72,32 +66,6 @@ class Posterior:
         return self._y - narrowed * (mean / variance + total / noise), narrowed + noise
 
 
-def learn_shape(
-    kernel: str, x: np.ndarray, y: np.ndarray, weights: np.ndarray, cases: np.ndarray, progress: Progress
-) -> Shape:
-    """Tune each kernel on a few hundred points, and choose among them on all the rows."""
-    period, stands_out = kernels.find_period(x[cases], y[cases])
-    names = (
-        ["flat", "straight", "smooth", "rough", *["seasonal"] * stands_out] if kernel == "auto" else [kernel]
-    )
-    n, scored, few = weights.sum(), [], cases[:_TUNING_ROWS]
-    # Pooling neighbours keeps every row's say, but would blur a season; that is tuned on shuffled `cases`.
-    pooled, sampled = tuning.pool(x, y, weights, _TUNING_ROWS), tuning.pool(x[few], y[few], np.ones(len(few)))
-    if period is None and kernel == "seasonal":
-        raise ProbcoreError(
-            "There are too few different values of X to show a season. Choose another kernel."
-        )
-    for done, name in enumerate(names):
-        rows = sampled if name == "seasonal" and len(np.unique(x)) > _TUNING_ROWS else pooled
-        tuned, noise = tuning.tune(kernels.starting_kernels(name, x, period), rows)
-        tails = stdtrit(max(n - tuned.n_dims - 1, 2), 0.5 + np.outer(LEVELS, [-0.5, 0.5]))
-        shape = Shape(name, tuned, period if name == "seasonal" else None, x[:1], np.array([noise]), tails)
-        evidence = Posterior(shape, x, y, weights).log_evidence
-        scored.append((evidence - _PRICE * tuned.n_dims, shape))
-        progress((done + 1) / (len(names) + 2))
-    return max(scored, key=lambda entry: entry[0])[1]
-
-
 def fit_noise(shape: Shape, x: np.ndarray, y: np.ndarray, weights: np.ndarray) -> Shape:
     """Let the noise follow X, and the bands follow its skew and tails, as far as the rows allow.
 
@@ -108,11 +76,9 @@ def fit_noise(shape: Shape, x: np.ndarray, y: np.ndarray, weights: np.ndarray) -
     errors, variances = Posterior(shape, x, y, weights).surprises()
     knots, place = np.unique(x, return_inverse=True)
     counts = np.bincount(place, weights)
-    sizes = np.bincount(place, weights * np.abs(errors) / np.sqrt(variances))
+    sizes = np.bincount(place, weights * np.abs(errors) * np.sqrt(shape.noise_at(x) / variances))
     scale = _smooth_by_rank(sizes, counts) * np.sqrt(np.pi / 2)
-    noise = np.maximum(
-        shape.noise[0] * np.maximum(scale, 0.05 * np.average(scale, weights=counts)) ** 2, 1e-6
-    )
+    noise = np.maximum(np.maximum(scale, 0.05 * np.average(scale, weights=counts)) ** 2, 1e-6)
     shape = replace(shape, knots=knots, noise=noise)
     errors, variances = Posterior(shape, x, y, weights).surprises()
     scores = errors / np.sqrt(variances)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from probcore.dataset import Column, Dataset, Table, as_dataset
 from probcore.results import repeatable
-from probcore.sequences.measures import distinct_numbers
+from probcore.sequences.measures import values_at
 from probcore.sequences.ordering import is_clock, is_row_number
 
 _MOST_CLUSTERED = 6
@@ -58,9 +58,7 @@ def _pair(
         outcome = max(binary, key=lambda name: bool(_OUTCOME_NAME.search(name)), default=None)
         return (names[0], outcome) if names else (None, None)
     every = max(1, data.n_rows // _ROWS_COMPARED)
-    ranks = pd.DataFrame(
-        {name: distinct_numbers(data[name])[data[name].places[::every]] for name in names}
-    ).rank()
+    ranks = pd.DataFrame({name: values_at(data[name], slice(None, None, every)) for name in names}).rank()
     if times:
         ordered = ranks.sort_values(times[0]).drop(columns=times)
         return times[0], str((ordered.diff().abs().mean() / ordered.std()).fillna(np.inf).idxmin())

@@ -49,10 +49,10 @@ def log_evidence(rows: Pooled, noise: np.ndarray | float, factor: np.ndarray, al
     return float(-0.5 * (rows.means @ alpha + within) - np.log(factor.diagonal()).sum())
 
 
-def tune(starts: list[Kernel], rows: Pooled) -> tuple[Kernel, float]:
-    """The best kernel reached from `starts`, and its noise variance."""
+def tune(starts: list[Kernel], rows: Pooled, profile: np.ndarray) -> tuple[Kernel, float]:
+    """The best kernel reached from `starts`, and the multiple of `profile` that is the noise variance."""
     spare = (rows.counts - 1).sum()
-    noise = np.clip(rows.scatter.sum() / spare if spare >= 20 else 0.1, *_NOISE_BOUNDS)
+    noise = np.clip((rows.scatter / profile).sum() / spare if spare >= 20 else 0.1, *_NOISE_BOUNDS)
     # With very many cases the noise is known far more sharply than the rest, which would stall the search.
     stretch = np.sqrt(1 + spare / len(rows.x))
     found = []
@@ -61,15 +61,19 @@ def tune(starts: list[Kernel], rows: Pooled) -> tuple[Kernel, float]:
         bounds = np.vstack([kernel.bounds.reshape(-1, 2), np.log(_NOISE_BOUNDS)]) * scales[:, None]
         start = np.append(kernel.theta, np.log(noise)) * scales
         options = {"maxfun": 50, "gtol": 0.05, "ftol": 1e-5 / stretch**2}
-        best = minimize(cost, start, (kernel, rows, scales), "L-BFGS-B", True, bounds=bounds, options=options)
+        best = minimize(
+            cost, start, (kernel, rows, profile, scales), "L-BFGS-B", True, bounds=bounds, options=options
+        )
         found.append((best.fun, kernel.clone_with_theta(best.x[:-1]), float(np.exp(best.x[-1] / stretch))))
     return min(found, key=lambda entry: entry[0])[1:]
 
 
-def cost(logs: np.ndarray, kernel: Kernel, rows: Pooled, scales: np.ndarray) -> tuple[float, np.ndarray]:
+def cost(
+    logs: np.ndarray, kernel: Kernel, rows: Pooled, profile: np.ndarray, scales: np.ndarray
+) -> tuple[float, np.ndarray]:
     """Minus the evidence, and its gradient, at the scaled logs of the kernel's parameters and the noise."""
     matrix, slopes = kernel.clone_with_theta(logs[:-1])(rows.x[:, None], eval_gradient=True)
-    noise = np.exp(logs[-1] / scales[-1])
+    noise = np.exp(logs[-1] / scales[-1]) * profile
     factor, _ = factorise(matrix, noise, rows)
     inverse = cho_solve((factor, True), np.eye(len(factor)), check_finite=False)
     alpha = inverse @ rows.means

@@ -78,15 +78,20 @@ def by_states(trellis: Trellis, rng: np.random.Generator, progress: Progress) ->
     return fits
 
 
-def has_memory(seen: Observations, fit: Fit) -> bool:
-    """Whether the order matters, by BIC against the same states drawn afresh at each step.
+def with_more_memory(seen: Observations, fits: list[Fit]) -> list[Fit]:
+    """The fits in which order matters more than in any smaller one, at BIC's price for the added moves.
 
-    Extra states also fit the skew or the long tails of values that are independent, and those are no regimes.
+    Extra states also fit the skew or long tails of independent values, and those are no regimes.
     """
-    shares = _shares(fit.expected.emitted.sum(1))
-    mixed = np.logaddexp.reduce(fit.emission.log_density(seen.values) + np.log(shares)[:, None], axis=0)
-    gain = fit.log_likelihood - np.maximum(mixed, -1e300) @ seen.counts
-    return bool(2 * gain > len(shares) * (len(shares) - 1) * np.log(seen.n))
+    kept, record = fits[:1], 0.0
+    for fit in fits[1:]:
+        shares = _shares(fit.expected.emitted.sum(1))
+        # The same states, drawn afresh at each step.
+        mixed = np.logaddexp.reduce(fit.emission.log_density(seen.values) + np.log(shares)[:, None], axis=0)
+        gain = fit.log_likelihood - np.maximum(mixed, -1e300) @ seen.counts
+        if (net := 2 * gain - len(shares) * (len(shares) - 1) * np.log(seen.n)) > record:
+            kept, record = [*kept, fit], net
+    return kept
 
 
 def _start(trellis: Trellis, states: int, attempt: int, rng: np.random.Generator) -> Fit:

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from probcore import phrases
-from probcore.dataset import Column, Table, as_dataset, count_codes
+from probcore.dataset import Column, Table, as_dataset, count_codes, spell_number
 from probcore.errors import ProbcoreError
 from probcore.results import repeatable
 from probcore.sequences import policies
 from probcore.sequences.arguments import require_between, require_choice, require_whole
-from probcore.sequences.measures import numbers_in
+from probcore.sequences.measures import as_measure
 
 _MOST_STATES = 200
 _MOST_ACTIONS = 20
@@ -39,8 +39,8 @@ class DecisionProcess:
         data = as_dataset(data)
         if len({state, action, reward, next_state}) < 4:
             raise ProbcoreError("The state, action, reward and next state must be four different columns.")
-        gains = numbers_in(data[reward])
-        rows = data.complete([state, action, next_state]) & ~np.isnan(gains)
+        gains = as_measure(data[reward]).values
+        rows = data.complete([state, action, reward, next_state])
         if not rows.any():
             raise ProbcoreError(
                 "No row has a state, an action, a reward and a next state. Choose other columns."
@@ -119,7 +119,7 @@ def _labels(column: Column, rows: np.ndarray, most: int) -> tuple[list[str], np.
             f"{phrases.quoted(column.name)} has {len(places):,} different values, and the limit is {most}. "
             "Choose a column of a few labels."
         )
-    return [f"{value:.15g}" if column.is_numeric else value for value in column.distinct[places]], codes
+    return [spell_number(value) if column.is_numeric else value for value in column.distinct[places]], codes
 
 
 def _outcome_table(outcomes: Sequence[Sequence[Any]]) -> pd.DataFrame:

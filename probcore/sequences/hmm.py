@@ -133,12 +133,12 @@ def _require_enough(seen: Observations, states: int | None) -> None:
 
 
 def _choose(seen: Observations, fits: list[baum_welch.Fit]) -> tuple[baum_welch.Fit, list[str]]:
-    ranked = sorted(fits, key=lambda fit: fit.bic(seen.n))
-    chosen = next(fit for fit in ranked if fit is fits[0] or baum_welch.has_memory(seen, fit))
-    if chosen is not ranked[0]:
+    best = min(fits, key=lambda fit: fit.bic(seen.n))
+    chosen = min(baum_welch.with_more_memory(seen, fits), key=lambda fit: fit.bic(seen.n))
+    if chosen is not best:
         return chosen, [
-            f"{len(ranked[0].initial)} states fit the spread of the values better, but they come and go at "
-            "random, so they say nothing about what comes next."
+            f"{len(best.initial)} states fit the spread of the values better, but say no more about what "
+            "comes next."
         ]
     if len(chosen.initial) == baum_welch.MOST_STATES_TRIED:
         return chosen, [

@@ -4,7 +4,6 @@ import re
 
 from probcore.dataset import Table, as_dataset
 from probcore.results import repeatable
-from probcore.sequences.measures import holds_numbers
 
 _NAMES = {
     "next_state": r"next|after|new.?state|^to\b|^to_|s'|下一",
@@ -36,7 +35,7 @@ def suggest_log(data: Table) -> dict[str, str]:
     for role, pattern in _NAMES.items():
         for name in data.columns:
             fits = name not in found.values() and re.search(pattern, name, re.IGNORECASE)
-            if fits and (role != "reward" or holds_numbers(data[name])):
+            if fits and (role != "reward" or data[name].holds_numbers):
                 found[role] = name
                 break
     return found

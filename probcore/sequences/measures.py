@@ -1,7 +1,6 @@
 """Columns as measurements: their numbers, and how coarsely those were recorded."""
 
 import numpy as np
-import pandas as pd
 
 from probcore import phrases
 from probcore.dataset import Column
@@ -10,27 +9,24 @@ from probcore.errors import ProbcoreError
 _LARGEST = 1e100  # squares and their sums must stay finite
 
 
-def holds_numbers(column: Column) -> bool:
-    """True of numbers and dates, and of labels such as 0, 1 and 2."""
-    if column.is_numeric:
-        return True
-    return column.kind in ("label", "constant") and bool(np.isfinite(_parsed(column.distinct[:200])).all())
-
-
-def distinct_numbers(column: Column) -> np.ndarray:
-    """The number for each of a column's `places`. Blanks and infinities are NaN."""
-    numbers = column.distinct.to_numpy(float) if column.is_numeric else _parsed(column.distinct)
-    if np.isnan(numbers).any():
-        example = column.distinct[np.isnan(numbers).argmax()]
+def as_measure(column: Column) -> Column:
+    """Numbers, dates, or labels such as 0 and 1, as a column that has `values`."""
+    if not len(column.distinct):
+        raise ProbcoreError(f"{phrases.quoted(column.name)} is blank in every row. Choose another column.")
+    column = column.as_numbers()
+    if max(-column.distinct[0], column.distinct[-1]) > _LARGEST:
         raise ProbcoreError(
-            f"{phrases.quoted(column.name)} holds labels such as {phrases.quoted(example)}, not numbers. "
-            "Choose a number column."
+            f"{phrases.quoted(column.name)} has values beyond {_LARGEST:g}, too large to work with. Filter "
+            "them out, or take logarithms."
         )
-    return np.append(np.where(np.abs(numbers) < _LARGEST, numbers, np.nan), np.nan)
+    return column
 
 
-def numbers_in(column: Column) -> np.ndarray:
-    return distinct_numbers(column)[column.places]
+def values_at(column: Column, rows: np.ndarray | slice) -> np.ndarray:
+    """`column.values[rows]`, without building the rest."""
+    places = column.places[rows]
+    known = column.distinct.to_numpy(float).take(places, mode="clip")
+    return np.where(places < len(column.distinct), known, np.nan)
 
 
 def rounding_step(values: np.ndarray, weights: np.ndarray) -> float:
@@ -50,7 +46,3 @@ def rounding_step(values: np.ndarray, weights: np.ndarray) -> float:
 def rounded(value: float, spread: float) -> str:
     """`value` in a sentence, to no more places than two digits of `spread` take."""
     return phrases.number(round(float(value), 1 - int(np.floor(np.log10(spread)))), 12)
-
-
-def _parsed(labels: pd.Index) -> np.ndarray:
-    return pd.to_numeric(pd.Series(labels), errors="coerce").to_numpy(float, na_value=np.nan)

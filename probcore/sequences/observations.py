@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from probcore import phrases
+from probcore.dataset import spell_number
 from probcore.errors import ProbcoreError
 from probcore.sequences.arguments import require_choice
 from probcore.sequences.emissions import FAMILIES
@@ -93,7 +94,7 @@ def _labels(series: pd.Series) -> tuple[np.ndarray, np.ndarray]:
             "model numbers as Gaussian."
         )
     is_float = series.dtype.kind == "f"
-    return codes, np.array([f"{label:.15g}" if is_float else str(label) for label in distinct], object)
+    return codes, np.array([spell_number(label) if is_float else str(label) for label in distinct], object)
 
 
 def _numbers(series: pd.Series, family: str) -> tuple[np.ndarray, np.ndarray]:

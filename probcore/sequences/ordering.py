@@ -10,7 +10,6 @@ from probcore import phrases
 from probcore.dataset import Column, Dataset, Table, as_dataset, cross_codes
 from probcore.errors import ProbcoreError
 from probcore.results import repeatable
-from probcore.sequences.measures import distinct_numbers, holds_numbers
 
 _TIME_NAME = re.compile(
     r"(.*[ _.-])?(t|time|timestamp|date|datetime|year|yr|quarter|month|week|day|hour|minute|step|period|wave"
@@ -105,7 +104,7 @@ def _refuse_unordered(data: Dataset) -> None:
 
 def _times(column: Column) -> np.ndarray:
     """Each row's moment. Labels count in the order that tables show them."""
-    return distinct_numbers(column)[column.places] if holds_numbers(column) else column.places.astype(float)
+    return column.as_numbers().values if column.is_numeric or column.holds_numbers else column.places * 1.0
 
 
 def _spacing(order: str, gaps: np.ndarray) -> list[str]:
@@ -135,7 +134,7 @@ def _clock(data: Dataset) -> tuple[str | None, str | None]:
             if name not in clocks
             and _repeats([data[name]]) >= 0.5
             and _repeats([data[name], data[order]]) < 0.01
-            if data[name].kind != "number" or not (distinct_numbers(data[name])[:-1] % 1).any()
+            if data[name].kind != "number" or not (data[name].distinct.to_numpy() % 1).any()
         ]
         if owners:
             return order, min(owners, key=lambda name: len(data[name].distinct))
@@ -164,11 +163,11 @@ def _doubt(data: Dataset) -> str | None:
 
 def is_clock(column: Column) -> bool:
     named = _TIME_NAME.fullmatch(column.name.strip()) and len(column.distinct) > 1
-    return column.kind == "date" or bool(named and (column.ordered or holds_numbers(column)))
+    return column.kind == "date" or bool(named and (column.ordered or column.holds_numbers))
 
 
 def is_row_number(column: Column) -> bool:
-    return _repeats([column]) == 0 and holds_numbers(column) and np.ptp(np.diff(_times(column)[:1000])) == 0
+    return _repeats([column]) == 0 and column.holds_numbers and np.ptp(np.diff(_times(column)[:1000])) == 0
 
 
 def _is_sorted(column: Column) -> bool:

@@ -31,14 +31,14 @@ class Policy:
     @property
     def summary(self) -> str:
         plan = [
-            f"{phrases.quoted(action)} in {phrases.quoted(state)}" for state, action in self.choices.items()
+            f"{phrases.quoted(action)} when {phrases.quoted(state)}" for state, action in self.choices.items()
         ]
         if "rows" not in self.options:
             return f"The best plan is {phrases.listed(plan)}."
         unsure = self.options.loc[self.options["advice"] == "best guess", "state"]
         if len(unsure) == len(plan):
             return f"The log is too thin to be sure of any choice. The best guess is {phrases.listed(plan)}."
-        caveat = f" The choice is not clear in {phrases.names(unsure)}." if len(unsure) else ""
+        caveat = f" The choice is not clear for {phrases.names(unsure)}." if len(unsure) else ""
         return f"On this log, the best plan is {phrases.listed(plan)}.{caveat}"
 
     def to_frame(self) -> pd.DataFrame:
@@ -137,7 +137,7 @@ def _standard_errors(process: "DecisionProcess", values: np.ndarray, discount: f
 def _thin_notes(process: "DecisionProcess", few: np.ndarray, never: np.ndarray, least_rows: int) -> list[str]:
     def pairs(which: np.ndarray) -> str:
         return phrases.listed(
-            f"{phrases.quoted(process.actions[action])} in {phrases.quoted(process.states[state])}"
+            f"{phrases.quoted(process.actions[action])} when {phrases.quoted(process.states[state])}"
             for state, action in np.argwhere(which)
         )
 

@@ -12,7 +12,7 @@ from probcore.errors import ProbcoreError
 from probcore.results import Progress, repeatable
 from probcore.sequences.chain import states_of
 from probcore.sequences.hmm import HMM
-from probcore.sequences.measures import numbers_in
+from probcore.sequences.measures import as_measure, values_at
 from probcore.sequences.ordering import timeline
 
 _MOST_STEPS = 200_000
@@ -108,7 +108,7 @@ def hidden_states(
 
 def _values(column: Column, rows: np.ndarray, emission: str | None, notes: list[str]) -> pd.Series:
     if emission in ("poisson", "gaussian") or (emission is None and column.is_numeric):
-        return pd.Series(numbers_in(column)[rows], name=column.name)
+        return pd.Series(values_at(as_measure(column), rows), name=column.name)
     labels, codes, grouping = states_of(column, rows)
     notes += grouping
     codes = np.where(codes == len(labels), -1, codes)

@@ -6,5 +6,5 @@ def test_a_series_is_offered_and_its_moves_are_downloaded(visitor):
 
 
 def test_the_example_process_is_solved_both_ways(visitor):
-    visitor.open("sequences").click("Decisions").sees("“replace” in “broken”")
-    visitor.click("Value iteration").sees("Value iteration settled").sees("“replace” in “broken”")
+    visitor.open("sequences").click("Decisions").sees("“replace” when “broken”")
+    visitor.click("Value iteration").sees("Value iteration settled").sees("“replace” when “broken”")

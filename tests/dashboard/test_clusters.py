@@ -27,7 +27,7 @@ def test_the_label_joins_the_table_and_code_repeats_the_step(tab, monkeypatch):
     call = visit.answers.describe(pc.marginal, visit.answers.answer(visit.view), "cluster")
     monkeypatch.chdir(ROOT / "data")
     scope = {}
-    exec(sharing.snippet(call, visit.answers.data), scope)
+    exec(sharing.snippet(sharing.Pin("", call, sharing.Source.of(visit.answers.data))), scope)
     assert scope["result"].counts.tolist() == pytest.approx([97, 175], abs=2)
 
 

@@ -49,15 +49,15 @@ def test_hidden_states_open_on_a_number_column():
 
 def test_the_discount_changes_the_example_plan():
     app = open_page("sequences", sequences_tab="Decisions")
-    assert "“service” in “worn”" in page_text(app)
+    assert "“service” when “worn”" in page_text(app)
     app.slider(key="sequences_discount").set_value(0.2).run()
-    assert "“run” in “worn”" in page_text(app)
+    assert "“run” when “worn”" in page_text(app)
 
 
 def test_a_log_is_recognised_and_its_thin_pairs_named():
     text = page_text(open_page("sequences", read_example("machine_log"), sequences_tab="Decisions"))
     assert "On this log" in text
-    assert "last resort: “service” in “broken”" in text
+    assert "last resort: “service” when “broken”" in text
 
 
 @pytest.mark.parametrize("tab", TABS[:2])

@@ -51,10 +51,10 @@ def test_the_evidence_and_its_gradient_are_right(tied):
     _, x, y = tied
     rows, scales = tuning.pool(x, y, np.ones(40)), np.array([1, 1, 2.0])
     logs = np.log([1.3, 0.4, 0.09]) * scales
-    value, gradient = tuning.cost(logs, KERNEL, rows, scales)
+    value, gradient = tuning.cost(logs, KERNEL, rows, 1.0, scales)
     constant = 20 * np.log(2 * np.pi) + np.log(rows.counts).sum() / 2
     assert -value - constant == pytest.approx(peer_on(x, y).log_marginal_likelihood_value_)
-    slope = optimize.approx_fprime(logs, lambda at: tuning.cost(at, KERNEL, rows, scales)[0], 1e-6)
+    slope = optimize.approx_fprime(logs, lambda at: tuning.cost(at, KERNEL, rows, 1.0, scales)[0], 1e-6)
     assert gradient == pytest.approx(slope, abs=1e-4)
 
 
@@ -68,6 +68,11 @@ def test_mauna_loa_gets_its_trend_and_its_year():
     assert 0.92 < curve.coverage().share < 0.98
     may, october = curve.predict(["1990-05-15", "1990-10-01"])["curve"]
     assert 5 < may - october < 8
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_few_noisy_years_show_their_season(seed):
+    assert "every year" in Curve.fit(read_example("seattle_weather"), "date", "temp_max", seed=seed).summary
 
 
 def test_noisy_scatter_gives_the_curve_and_not_the_noise():

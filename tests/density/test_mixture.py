@@ -129,7 +129,7 @@ def test_constant_and_duplicated_columns_do_no_harm():
         ([5.0] * 30, "same"),
         ([1.5, 2, 3], "Too few rows"),
         ([np.nan] * 30, "blank"),
-        (list("ab") * 9, "not numbers"),
+        (list("ab") * 9, "holds labels"),
     ],
 )
 def test_refusals_name_the_cause(values, cause):

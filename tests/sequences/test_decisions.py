@@ -50,7 +50,7 @@ def test_the_example_log_recovers_the_process_that_made_it():
 def test_one_lucky_row_does_not_set_the_plan():
     policy = from_log([("s", "work", 1, "s")] * 30 + [("s", "gamble", 500, "s")]).solve()
     assert policy.choices["s"] == "work"
-    assert "“gamble” in “s”" in " ".join(policy.notes)
+    assert "“gamble” when “s”" in " ".join(policy.notes)
 
 
 def test_an_untried_action_is_not_taken_for_a_free_one():
@@ -86,7 +86,7 @@ def test_a_faulty_example_is_refused_by_row(outcomes, cause):
 
 
 def test_faulty_logs_and_discounts_are_refused():
-    with pytest.raises(pc.ProbcoreError, match="not numbers"):
+    with pytest.raises(pc.ProbcoreError, match="holds labels"):
         from_log([("s", "a", "high", "s"), ("s", "a", "low", "s")])
     with pytest.raises(pc.ProbcoreError, match="share no value"):
         from_log([("s", "a", 1, "x"), ("t", "a", 2, "y")])

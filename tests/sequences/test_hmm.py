@@ -134,6 +134,16 @@ def test_independent_values_have_no_regimes_however_skewed(draw):
     assert pc.HMM.fit(getattr(np.random.default_rng(0), draw)(size=800)).states == 1
 
 
+def test_skew_within_a_regime_adds_no_states():
+    truth, rng = regimes(2_000)
+    assert pc.HMM.fit(30 * truth + rng.gamma(2, size=2_000)).states == 2
+
+
+def test_four_regimes_are_all_found():
+    rng = np.random.default_rng(0)
+    assert pc.HMM.fit(3 * rng.integers(4, size=60).repeat(12) + rng.normal(size=720)).states == 4
+
+
 def test_the_emission_suits_the_values():
     rng = np.random.default_rng(0)
     columns = [rng.poisson(3, 60), rng.normal(size=60), rng.integers(60, 90, 60), rng.choice(list("xy"), 60)]

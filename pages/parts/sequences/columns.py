@@ -32,7 +32,7 @@ def pick_series(key: str, numbers_first: bool = False) -> tuple[str, dict[str, A
     arguments: dict[str, Any] = {name: key for name, key in (("order", order), ("sequence", sequence)) if key}
     if layout.doubt and not arguments:
         # Keyed by the table, so that vouching for one does not vouch for the next.
-        vouch = f"sequences_in_order_{data.name}_{data.n_rows}"
+        vouch = f"sequences_in_order_{data.digest}"
         if not st.toggle("The rows really are in time order", key=vouch, persist_state="session"):
             offer_example(f"This table does not look like a series. {layout.doubt}", _EXAMPLE)
         arguments["in_order"] = True
