@@ -110,7 +110,7 @@ def compare_intervention(
 
 def _open_directions(net: "BayesNet", cause: str) -> Iterator[str]:
     if arcs := [" → ".join(arc) for arc in net.undecided if cause in arc]:
-        yield f"The data cannot tell which way {phrases.listed(arcs)} points, and the answer may depend on it."
+        yield f"The data cannot tell which way {phrases.listed(arcs)} points. The answer may depend on it."
 
 
 def _advice(net: "BayesNet", cause: str, outcome: str, adjustment: tuple[str, ...] | None) -> str:

@@ -1,6 +1,5 @@
 """How much one node tells about another."""
 
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -27,23 +26,30 @@ def mutual_bits(joint: np.ndarray) -> float:
 
 
 def strongest_link(net: "BayesNet") -> str:
-    """A sentence on the arc whose ends share most information, or nothing where that cannot be worked out."""
-    if not net.arcs:
-        return "No node tells anything about another."
-    with suppress(TooLarge):
+    """A sentence on the arc whose ends share most information, or nothing where there is none to tell."""
+    try:
         calibration = net.tree.calibrate()
-        joints = {arc: calibration.marginal(arc) for arc in net.arcs}
-        parent, child = arc = max(joints, key=lambda arc: round(mutual_bits(joints[arc]), 12))
-        shares = joints[arc].sum(1)
-        common = np.flatnonzero(shares >= _COMMON * shares.max())
-        given = joints[arc][common] / shares[common, None]
-        state = int(np.ptp(given, axis=0).round(12).argmax())
-        high, low = given[:, state].argmax(), given[:, state].argmin()
-        if phrases.percent(given[high, state]) != phrases.percent(given[low, state]):
-            ends = (
-                f"{phrases.percent(given[row, state])} when {parent} = {net[parent].states[common[row]]}"
-                for row in (high, low)
-            )
-            event = f"{child} = {net[child].states[state]}"
-            return f"Its strongest link: the chance of {event} is {', and '.join(ends)}."
-    return ""
+    except TooLarge:
+        return ""
+    arc = max(net.arcs, key=lambda arc: round(mutual_bits(calibration.marginal(arc)), 12), default=None)
+    if arc is None:
+        return ""
+    readings = [arc, arc[::-1]] if arc in net.undecided else [arc]
+    return max(_contrast(net, *pair, calibration.marginal(pair)) for pair in readings)[1]
+
+
+def _contrast(net: "BayesNet", known: str, told: str, joint: np.ndarray) -> tuple[float, str]:
+    """The widest gap that the commoner states of one node make to a state of another, and it in words."""
+    shares = joint.sum(1)
+    common = np.flatnonzero(shares >= _COMMON * shares.max())
+    given = joint[common] / shares[common, None]
+    state = int(np.ptp(given, axis=0).round(12).argmax())
+    chances = given[:, state]
+    if phrases.percent(chances.max()) == phrases.percent(chances.min()):
+        return 0.0, ""
+    high, low = (
+        f"{phrases.percent(chances[row])} when {known} = {net[known].states[common[row]]}"
+        for row in (chances.argmax(), chances.argmin())
+    )
+    event = f"{told} = {net[told].states[state]}"
+    return np.ptp(chances), f"Its strongest link: the chance of {event} is {high}, and {low}."

@@ -111,9 +111,10 @@ def pick_network() -> pc.BayesNet:
     with row.popover("Save", icon=":material/download:", key="network_save", on_change="rerun") as saving:
         if saving.open:
             offer_files(net)
-    if shelf().undo or shelf().redo:
-        row.button("Undo", icon=":material/undo:", on_click=undo, disabled=not shelf().undo)
-        row.button("Redo", icon=":material/redo:", on_click=redo, disabled=not shelf().redo)
+    if shelf().undo:
+        row.button("Undo", icon=":material/undo:", on_click=undo)
+    if shelf().redo:
+        row.button("Redo", icon=":material/redo:", on_click=redo)
     return net
 
 
@@ -121,11 +122,11 @@ def _resolve() -> tuple[pc.BayesNet, str]:
     """The current network, and the reason where it stands in for one that could not be learned."""
     if (net := st.session_state.get("network")) is not None:
         return net, ""
-    try:
-        from pages.parts.network.learn import learned_network  # it needs this module in turn
+    from pages.parts.network.learn import learned_network  # it imports this module in turn
 
+    try:
         return learned_network(), ""
-    except (pc.ProbcoreError, ImportError) as refusal:
+    except pc.ProbcoreError as refusal:
         return ask(pc.networks.example, _FALLBACK), str(refusal)
 
 

@@ -4,9 +4,11 @@ import itertools
 
 import streamlit as st
 
-from pages.parts import ask, pick_many, pick_one, show_answer, show_exports
+import probcore as pc
+from pages.parts import as_typed, ask, pick_many, pick_one, show_answer, show_exports
 from pages.parts.network.board import pick_evidence
 from pages.parts.network.current import current_evidence, current_network
+from probcore import phrases
 
 _ARCS_TRIED = 12
 
@@ -27,6 +29,7 @@ def show() -> None:
     with right:
         others = [name for name in net.nodes if name != cause]
         outcome = pick_one("what happens to", others, "network_outcome", second)
+    causal = not isinstance(net, pc.networks.learning.LearnedNetwork) or _asserted(net)
     answer = st.container()
     pick_evidence(net)
     unmeasured = pick_many(
@@ -39,6 +42,24 @@ def show() -> None:
     with answer:
         if len(evidence) < len(current_evidence()):
             st.caption("Evidence on these two nodes is set aside here.")
+        if not causal:
+            seeing = ask(net.joint, [outcome], {**evidence, cause: state})
+            show_answer(seeing)
+            show_exports(seeing, f"{outcome} on seeing {cause}")
+            return
         result = ask(net.intervention, cause, state, outcome, evidence, unmeasured)
         show_answer(result)
         show_exports(result, f"The effect of setting {cause} on {outcome}")
+
+
+def _asserted(net: pc.BayesNet) -> bool:
+    """Learned arrows only describe the table. An effect needs the user's word that they are causes."""
+    arcs = phrases.listed((" → ".join(arc) for arc in net.arcs), 8) or "none"
+    st.info(
+        as_typed(
+            f"These arrows were learned from the table ({arcs}), and may not run from cause to effect. "
+            "Until you assert that they do, you get what seeing a state tells, and not what setting it "
+            "would do. You can correct them under Learn or Edit."
+        )
+    )
+    return st.toggle("The arrows are causes", key=f"network_causal_{hash(net.arcs)}", persist_state="session")

@@ -86,6 +86,8 @@ def _show_test(net: pc.BayesNet, x: str, y: str, given: list[str]) -> None:
             )
         )
         return
+    # The network speaks of its own states, so numbers are tested in its bins.
+    data = ask(pc.networks.learning.as_states, data, net, [x, y, *given])
     test = ask(pc.independence, data, x, y, given=given)
     show_sentence(test.summary)
     show_notes(test.notes)

@@ -51,6 +51,8 @@ def read_network(
     extension = path.suffix or next(
         (kind for kind, sign in _SIGNS.items() if re.search(sign, content)), "bif"
     )
+    if extension.lower() == ".bif" and content.lstrip().startswith(b"<"):
+        extension = "xmlbif"  # some programs save XMLBIF as .bif
     return _format(extension).read(content).build(path.stem)
 
 

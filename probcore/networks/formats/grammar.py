@@ -6,6 +6,8 @@ from functools import cache
 import lark
 
 from probcore import phrases
+from probcore.dataset.files.decoding import decode
+from probcore.errors import ProbcoreError
 from probcore.networks.formats.draft import refusal
 
 _COMMON = r"""
@@ -15,7 +17,10 @@ _COMMON = r"""
 
 
 def parse(grammar: str, content: bytes, kind: str) -> lark.Tree:
-    text = content.decode("utf-8-sig", "replace")
+    try:
+        text = decode(content, None)[0].decode()
+    except ProbcoreError:
+        raise refusal(1, f"This is not the text of a {kind} file. Check its extension.") from None
     try:
         return _parser(grammar).parse(text)
     except lark.UnexpectedInput as error:

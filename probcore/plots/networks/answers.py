@@ -30,6 +30,7 @@ from probcore.plots.style import (
 
 _MOST_BARS = 15
 _MOST_LINES = 3
+_SHOWN_WHOLE = 15  # of a larger network, only the paths are drawn
 
 
 @default_figure.register
@@ -103,7 +104,13 @@ def separation_figure(result: Separation) -> go.Figure:
         | {result.x: BLUE, result.y: BLUE}
     )
     lines = {name: ["known"] for name in result.given}
-    return graph_figure(result.net.parents, lines, colours, strokes, Stroke(faded(GREY, 0.35), 1))
+    shown = {result.x, result.y, *result.given, *(name for path in result.paths for name in path.nodes)}
+    if len(result.net.nodes) <= _SHOWN_WHOLE:
+        shown = set(result.net.nodes)
+    parents = {
+        name: [p for p in its if p in shown] for name, its in result.net.parents.items() if name in shown
+    }
+    return graph_figure(parents, lines, colours, strokes, Stroke(faded(GREY, 0.35), 1))
 
 
 def _bars(rows: pd.DataFrame, column: str, colour: str) -> go.Bar:
