@@ -12,6 +12,8 @@ import pandas as pd
 import probcore as pc
 from benchmarks.calibration_designs import DESIGNS
 from benchmarks.harder_designs import HARDER, LINKED_ROWS
+from probcore.dataset import Column
+from probcore.dependence.variables import binned, is_number
 
 EVERY_DESIGN = DESIGNS | HARDER | LINKED_ROWS
 
@@ -22,21 +24,17 @@ def p_values(name: str, dependent: bool, draws: int, usual: bool = True) -> np.n
     for draw in range(draws):
         rng = np.random.default_rng([zlib.crc32(name.encode()), dependent, draw])
         frame, given = EVERY_DESIGN[name](rng, dependent)
-        found.append([pc.independence(frame, "x", "y", given).p_value])
+        data = pc.Dataset(frame)
+        found.append([pc.independence(data, "x", "y", given).p_value])
         if usual:
-            found[-1].append(_usual_p(frame, given))
+            found[-1].append(pc.independence(_in_quartiles(data), "x", "y", given, "chi2").p_value)
     return np.array(found)
 
 
-def _usual_p(frame: pd.DataFrame, given: list[str]) -> float:
-    """Pearson's test with each number cut at its quartiles."""
-    columns = {}
-    for name in ("x", "y", *given):
-        values = frame[name].to_numpy()
-        if values.dtype.kind == "f":
-            values = np.searchsorted(np.quantile(values, [0.25, 0.5, 0.75]), values).astype(str)
-        columns[name] = values
-    return pc.independence(pd.DataFrame(columns), "x", "y", given, method="chi2").p_value
+def _in_quartiles(data: pc.Dataset) -> pc.Dataset:
+    quartiles = pd.Index(list("1234"))
+    numbers = [data[name] for name in data.columns if is_number(data[name])]
+    return data.with_columns(Column(c.name, "label", quartiles, binned(c, 4, None)) for c in numbers)
 
 
 def main() -> None:

@@ -26,6 +26,11 @@ class Products:
     def first(self, a: int, b: int) -> "Products":
         return Products(self.total[:a, :b], self.covariance[:a, :b, :a, :b], self.third[:a, :b])
 
+    def smooth(self) -> "Products":
+        """For two numbers: without the products of a cube and a curve, which mostly add noise."""
+        kept = np.indices(self.total.shape).sum(0) <= 2
+        return Products(self.total * kept, self.covariance * np.multiply.outer(kept, kept), self.third * kept)
+
     @property
     def variance(self) -> np.ndarray:
         return np.einsum("jkjk->jk", self.covariance)

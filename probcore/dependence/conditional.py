@@ -62,6 +62,8 @@ def conditional_outcome(sample: Sample) -> Outcome:
     rarest = informative * rarest_cell(
         x.totals(sample.weights), y.totals(sample.weights), x.numeric, y.numeric
     )
+    if informative < 0.5 and any(_cut_from(z, side) for z in sample.given if z.numeric for side in (x, y)):
+        return Outcome(no_evidence(), rarest)
     if not (len(a) and len(b) and informative) or adjusted.free.sum() < 1:
         alone = no_evidence() if adjusted.ranks is not None else combine([_cell_evidence(sample, strata)])
         return Outcome(alone, rarest)
@@ -120,6 +122,14 @@ def adjusted_scores(sample: Sample) -> Adjusted:
     )
 
 
+def _cut_from(number: Variable, column: Variable) -> bool:
+    """Whether each value of the column is one range of the number, which no smooth curve can follow."""
+    low, high = np.full(column.size, number.size), np.full(column.size, -1)
+    np.minimum.at(low, column.codes, number.codes.astype(np.intp))
+    np.maximum.at(high, column.codes, number.codes.astype(np.intp))
+    return bool((np.sort(high[high >= 0])[:-1] < np.sort(low[high >= 0])[1:]).all())
+
+
 def _collapsed(sample: Sample) -> Sample:
     """Equal rows as one weighted row, where that must shorten the table."""
     variables = [sample.x, sample.y, *sample.given]
@@ -144,12 +154,13 @@ def _nested_groups(
 def _pooled_evidence(pooled: Products, adjusted: Adjusted) -> list[Evidence]:
     """Dependence that has the same shape in every stratum: first a trend, then any shape."""
     numeric = adjusted.sample.x.numeric or adjusted.sample.y.numeric
-    parts = {"trend": pooled.first(*adjusted.short), "curve": pooled} if numeric else {"pooled": pooled}
+    curves = pooled.smooth() if adjusted.sample.x.numeric and adjusted.sample.y.numeric else pooled
+    parts = {"trend": pooled.first(*adjusted.short), "curve": curves} if numeric else {"pooled": pooled}
     found = []
     for name, part in parts.items():
         z, dof = part.whitened()
         if numeric:
-            size = strongest_direction(np.linalg.svd(z, compute_uv=False)[::-1] ** 2, *z.shape)
+            size = strongest_direction(np.linalg.svd(z, compute_uv=False)[::-1] ** 2, dof - sum(z.shape) + 1)
         else:
             size = (z**2).sum()
         found.append(
@@ -171,7 +182,7 @@ def _full(part: Products, adjusted: Adjusted) -> float:
     """The statistic that a perfect dependence would give."""
     sample = adjusted.sample
     directions = 1 if sample.x.numeric or sample.y.numeric else min(part.total.shape)
-    return directions * float(ratio(sample.n**2, part.variance.mean()))
+    return directions * float(ratio(sample.n**2 * np.count_nonzero(part.variance), part.variance.sum()))
 
 
 def _cell_evidence(sample: Sample, strata: Strata) -> Evidence:

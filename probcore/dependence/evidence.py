@@ -109,13 +109,13 @@ def tempered_square(z: np.ndarray, skewness: np.ndarray) -> np.ndarray:
     return z**2 * np.where(z * skewness > 1e-4, shrink, 1.0)
 
 
-def strongest_direction(squares: np.ndarray, rows: ArrayLike, columns: ArrayLike) -> np.ndarray:
+def strongest_direction(squares: np.ndarray, other_dof: ArrayLike) -> np.ndarray:
     """A statistic whose excess over chance is that of the first canonical correlation alone.
 
-    `squares` holds the ascending squared singular values of a rows × columns matrix of z scores.
+    `squares` holds the ascending squared singular values of a matrix of z scores, and `other_dof`
+    is what chance would give all but the last.
     """
-    by_chance = np.maximum(np.subtract(rows, 1), 0) * np.maximum(np.subtract(columns, 1), 0)
-    return squares[..., -1] + np.minimum(squares[..., :-1].sum(-1), by_chance)
+    return squares[..., -1] + np.minimum(squares[..., :-1].sum(-1), np.maximum(other_dof, 0))
 
 
 def combine(parts: Sequence[Evidence]) -> Evidence:

@@ -56,7 +56,7 @@ def table_outcome(tables: np.ndarray, x_numeric: bool, y_numeric: bool) -> Outco
     squares = tempered_square(z, skewness)
     line = (slice(None), slice(1) if x_numeric else slice(None), 0)
     line_dof = (np.minimum(x_scores, 1) if x_numeric else x_scores) * np.minimum(y_scores, 1)
-    strongest = strongest_direction(np.linalg.eigvalsh(z.mT @ z), x_scores, y_scores)
+    strongest = strongest_direction(np.linalg.eigvalsh(z.mT @ z), (x_scores - 1) * (y_scores - 1))
     dof = x_scores * y_scores * (n - 1 > np.maximum(x_scores, y_scores))
     coarse = tables @ _binning(tables.sum(1), n)
     if x_numeric:

@@ -10,10 +10,11 @@ _LEFT_TO_TEST = 1e-6
 
 
 def scores_of(variable: Variable, weights: np.ndarray | None) -> np.ndarray:
-    """A row per score, each with variance 1. A number's first score is its rank."""
+    """A row per score, each with variance 1. A number's first score rises with its rank."""
     if variable.numeric:
         rank = 2 * variable.ranks(weights) - 1
-        scores = np.array([rank, rank * rank, rank * rank * rank])
+        # v + v³ is close to the normal quantile, which finds trends better than v, and it stays bounded.
+        scores = np.array([rank + rank * rank * rank, rank * rank, rank])
     else:
         scores = (variable.codes == _common_levels(variable.totals(weights))[:, None]).astype(float)
     for score in scores:

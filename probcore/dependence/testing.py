@@ -18,7 +18,7 @@ from probcore.dependence.pearson import cramers_v
 from probcore.dependence.question import checked_question
 from probcore.dependence.result import METHODS, IndependenceTest
 from probcore.dependence.textbook import level_cells, textbook_test
-from probcore.dependence.variables import equal_count_steps, is_number, sample_of
+from probcore.dependence.variables import binned, is_number, sample_of
 from probcore.dependence.verdicts import check_level, verdicts
 from probcore.errors import ProbcoreError
 from probcore.results import repeatable
@@ -119,9 +119,9 @@ def _textbook(
         Evidence(*figures, *cramers_v(cells)), rarest_cell(next(totals), next(totals), False, False)
     )
     caveat, remarks = test.caveat, [test.remark]
-    if binned := [name for name in (x, y, *given) if len(data[name].levels) < len(data[name].distinct)]:
-        remarks.append(f"This test reads {phrases.names(binned)} in bins.")
-    if coarse := [name for name in binned if name in given]:
+    if in_bins := [name for name in (x, y, *given) if len(data[name].levels) < len(data[name].distinct)]:
+        remarks.append(f"This test reads {phrases.names(in_bins)} in bins.")
+    if coarse := [name for name in in_bins if name in given]:
         caveat += f" Bins do not hold {phrases.names(coarse)} fixed, so it can show a link that is not there."
     return replace(_result(data, x, y, given, method, level, n, outcome, "", remarks), caveat=caveat.strip())
 
@@ -210,8 +210,4 @@ def _fragile_verdict(test: IndependenceTest) -> list[str]:
 
 
 def _in_bins(column: Column, bins: int, weights: np.ndarray | None) -> Column:
-    size = len(column.distinct)
-    steps = equal_count_steps(np.bincount(column.places, weights, size + 1)[:size], bins)
-    return Column(
-        column.name, "label", pd.Index(map(str, range(bins))), np.append(steps, np.uint8(bins))[column.places]
-    )
+    return Column(column.name, "label", pd.Index(map(str, range(bins))), binned(column, bins, weights))

@@ -100,5 +100,16 @@ def stepped(column: Column, weights: np.ndarray | None) -> Variable:
     size = len(column.distinct)
     if not is_number(column) or size <= RANK_STEPS:
         return Variable(column.places, size, is_number(column))
-    steps = equal_count_steps(np.bincount(column.places, weights, size + 1)[:size], RANK_STEPS)
-    return Variable(np.append(steps, np.uint8(RANK_STEPS))[column.places], RANK_STEPS, True)
+    return Variable(binned(column, RANK_STEPS, weights), RANK_STEPS, True)
+
+
+def binned(column: Column, bins: int, weights: np.ndarray | None) -> np.ndarray:
+    """Every row's equal-count bin, by its midrank. A blank is `bins`."""
+    totals = np.bincount(column.places, weights, len(column.distinct) + 1)[:-1]
+    running = totals.cumsum()
+    # Only the few values that straddle a cut need their midranks worked out.
+    cuts = running[-1] * (np.arange(1, bins) / bins)
+    straddling = np.searchsorted(running, cuts)
+    starts = straddling + (running[straddling] - totals[straddling] / 2 < cuts)
+    widths = np.diff([0, *starts, len(totals), len(totals) + 1])
+    return np.repeat(np.arange(bins + 1, dtype=np.uint8), widths).take(column.places)

@@ -33,12 +33,12 @@ def show(data: pc.Dataset) -> None:
     if not searched and data.n_rows * len(overview.columns) > _QUICK_CELLS:
         first = ask(pc.dependence.findings_on, overview, thirds=False)
         with headline:
-            show_sentence(f"{first.headline} The search for third columns goes on.")
+            show_sentence(f"{first.summary} The search for third columns goes on.")
         listing.markdown("\n".join(f"1. {as_typed(finding.text)}" for finding in first))
     found = ask(pc.dependence.findings_on, overview)
     searched[:] = [True]
     with headline:
-        show_sentence(found.headline)
+        show_sentence(found.summary)
     with listing.container():
         _show_list(found)
 
@@ -77,7 +77,7 @@ def _show_map(overview: DependenceMap) -> None:
 
 def _show_list(found: Findings) -> None:
     if found:
-        st.subheader(as_typed(found.summary.removesuffix(".")), anchor=False)
+        st.subheader("The findings, most striking first", anchor=False)
     for place, finding in enumerate(found):
         with st.container(border=True):
             _show_finding(finding, place)

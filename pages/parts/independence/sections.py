@@ -73,7 +73,8 @@ def show_groups(test: IndependenceTest) -> None:
     shown = _breakdown(test)
     show_sentence(shown.summary)
     show_chart(plots.strata_effects(shown), key="independence_strata")
-    show_chart(plots.residual_panels(shown), key="independence_panels")
+    if not plots.opens_with_panels(shown):
+        show_chart(plots.residual_panels(shown), key="independence_panels")
     _note_panels(shown)
     decimals = {
         name: st.column_config.NumberColumn(format="%.2f") for name in ("effect", "effect_low", "effect_high")

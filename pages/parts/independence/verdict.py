@@ -5,6 +5,7 @@ import streamlit as st
 import probcore as pc
 from pages.parts import as_typed, remember, show_chart, show_exports, show_notes
 from probcore.dependence import IndependenceTest
+from probcore.plots.dependence import opens_with_panels
 
 _BADGES = {
     "dependent": ":blue-badge[:material/link: Dependent]",
@@ -25,7 +26,8 @@ def show(test: IndependenceTest) -> None:
     notes = []
     if figure is not None:
         show_chart(figure, key="independence_chart")
-        within = " Expected cases are worked out within each group, and then added up." * bool(test.given)
+        added_up = bool(test.given) and not opens_with_panels(test.breakdown)
+        within = " In brackets is the share expected from the given columns alone." * added_up
         notes = [_KEY + within, *test.breakdown.notes]
     show_notes([*notes, *(note for note in test.notes if note != test.caveat)])
     given = f" given {', '.join(test.given)}" * bool(test.given)

@@ -10,14 +10,15 @@ from probcore.dependence.result import IndependenceTest
 from probcore.dependence.search.contrast import Contrast
 from probcore.dependence.search.overview import DependenceMap
 
+# Each kind's title, and its gist in terms of the finding's columns.
 KINDS = {
-    "reversal": "Reverses within groups",
-    "hidden": "Shows only within groups",
-    "strongest": "Goes together",
-    "explained": "Explained by a third column",
-    "copy": "Same information",
-    "determines": "One fixes the other",
-    "blanks": "Blanks follow a pattern",
+    "reversal": ("Reverses within groups", "the link between {} and {} turns round once {} is held fixed"),
+    "hidden": ("Shows only within groups", "{} goes with {} once {} is held fixed"),
+    "strongest": ("Goes together", "{} goes with {}"),
+    "explained": ("Explained by a third column", "the link between {} and {} fades once {} is held fixed"),
+    "copy": ("Same information", "{} and {} say the same"),
+    "determines": ("One fixes the other", "knowing {} gives {}"),
+    "blanks": ("Blanks follow a pattern", "the blanks in {} go with {}"),
 }
 
 
@@ -34,7 +35,7 @@ class Finding:
 
     @property
     def title(self) -> str:
-        return KINDS[self.kind]
+        return KINDS[self.kind][0]
 
     @property
     def summary(self) -> str:
@@ -67,12 +68,8 @@ class Findings(list[Finding]):
                 f"Nothing stands out from chance in {self.searched}. That does not show that the columns are "
                 "unrelated: a weak link needs more rows."
             )
-        return f"{phrases.counted(len(self), 'finding')}, from a search of {self.searched}."
-
-    @property
-    def headline(self) -> str:
-        """The first finding, or that there is none."""
-        return self[0].text if self else self.summary
+        gist = KINDS[self[0].kind][1].format(*map(phrases.quoted, self[0].columns))
+        return f"{phrases.counted(len(self), 'finding')}, from a search of {self.searched}. First, {gist}."
 
     def to_frame(self) -> pd.DataFrame:
         return _frame(self)

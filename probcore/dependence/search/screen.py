@@ -7,7 +7,7 @@ import numpy as np
 
 from probcore.dataset import Dataset
 from probcore.dependence.evidence import chi_square_tail, ratio
-from probcore.dependence.variables import Variable, equal_count_steps, is_number
+from probcore.dependence.variables import Variable, binned, is_number
 from probcore.errors import ProbcoreError
 
 _LEVELS = 4
@@ -65,11 +65,10 @@ def screen_thirds(sample: Dataset, columns: Sequence[str]) -> Thirds:
 def _coarse(data: Dataset, name: str, levels: int) -> Variable:
     """Equal-count bins, or the commonest levels and one for the rest. A blank is `levels`."""
     column = data[name]
-    totals = np.bincount(column.places, data.weights, len(column.distinct) + 1)[:-1]
     if is_number(column):
-        places = equal_count_steps(totals, levels)
-    else:
-        places = np.minimum(np.argsort(np.argsort(-totals, kind="stable")), levels - 1)
+        return Variable(binned(column, levels, data.weights), levels)
+    totals = np.bincount(column.places, data.weights, len(column.distinct) + 1)[:-1]
+    places = np.minimum(np.argsort(np.argsort(-totals, kind="stable")), levels - 1)
     return Variable(np.append(places, levels).astype(np.uint8)[column.places], levels)
 
 

@@ -93,7 +93,8 @@ def third_findings(
             finding = _reversal(pooled, within, 0.05 / leads.looked_at) or _explained(pooled, within)
         else:
             finding = None
-        found += [finding] if finding else []
+        if finding and kinds.count(finding.kind) < _MOST_OF_A_KIND:
+            found.append(finding)
     return found, untried
 
 

@@ -13,6 +13,7 @@ from probcore.plots.dependence.panels import panel_grid, ticks
 from probcore.plots.style import BLUE, DIVERGING, GREY, ORANGE, SEQUENTIAL, new_figure, safe, value_axis
 
 MOST_PANELS = 8
+_MOST_OPENING_PANELS = 6
 _MOST_BARS = 9
 _MOST_LABELLED_COLUMNS = 8
 _MOST_STRATA = 20
@@ -21,14 +22,23 @@ _LEVEL = 0.05
 
 @default_figure.register
 def _test_figure(test: IndependenceTest) -> go.Figure | None:
-    return residual_map(test.breakdown) if test.n else None
+    if not test.n:
+        return None
+    return (
+        residual_panels(test.breakdown) if opens_with_panels(test.breakdown) else residual_map(test.breakdown)
+    )
+
+
+def opens_with_panels(shown: Breakdown) -> bool:
+    """A few groups are clearer one by one than added up."""
+    return 1 < len(shown.groups) <= _MOST_OPENING_PANELS
 
 
 def residual_map(shown: Breakdown) -> go.Figure:
     """Each row's shares, coloured by the adjusted residual. Arrows mark cells beyond chance."""
     z, p = shown.residuals()
     return new_figure(
-        [_residual_trace(shown, shown.observed.sum(0), shown.expected.sum(0), z, p)],
+        [_residual_trace(shown, shown.observed.sum(0), shown.expected.sum(0), z, p, bool(shown.given))],
         int(np.clip(130 + 44 * len(z), 250, 620)),
         xaxis=ticks(shown.y_levels, shown.y),
         yaxis=ticks(shown.x_levels, shown.x, autorange="reversed"),
@@ -127,18 +137,26 @@ def panel_groups(shown: Breakdown) -> list[int]:
 
 def _map_grid(shown: Breakdown, panels: list[Any], **layout: Any) -> go.Figure:
     xaxis, yaxis = ticks(shown.y_levels, shown.y, 12), ticks(shown.x_levels, shown.x, autorange="reversed")
-    return panel_grid(panels, xaxis, yaxis, int(np.clip(36 * len(shown.x_levels), 110, 300)), **layout)
+    return panel_grid(panels, xaxis, yaxis, int(np.clip(34 * len(shown.x_levels), 76, 300)), **layout)
 
 
 def _residual_trace(
-    shown: Breakdown, observed: np.ndarray, expected: np.ndarray, z: np.ndarray, p: np.ndarray
+    shown: Breakdown,
+    observed: np.ndarray,
+    expected: np.ndarray,
+    z: np.ndarray,
+    p: np.ndarray,
+    both: bool = False,
 ) -> go.Heatmap:
+    """With `both`, the expected share is written too, since it differs from row to row."""
     shares = ratio(observed, observed.sum(1, keepdims=True))
     marks = np.where(p < _LEVEL, np.where(z > 0, "▲", "▼"), "")
     text, hover = np.full((2, *z.shape), "", object)
     for (row, column), share in np.ndenumerate(shares):
         labelled = z.shape[1] <= _MOST_LABELLED_COLUMNS and observed[row].any()
         text[row, column] = f"{f'{share:.0%}' * bool(labelled)} {marks[row, column]}".strip()
+        if both and labelled:
+            text[row, column] += f"<br>({expected[row, column] / observed[row].sum():.0%})"
         cell = f"{shown.x} = {shown.x_levels[row]}", f"{shown.y} = {shown.y_levels[column]}"
         counts = f"{observed[row, column]:,.0f} seen, {phrases.number(expected[row, column])} expected"
         test = f"residual {z[row, column]:+.1f}; adjusted {phrases.p_value(p[row, column])}"
@@ -147,12 +165,20 @@ def _residual_trace(
     colour = np.where(p < _LEVEL, z, np.clip(z, -2, 2))
     hints = {"hovertext": hover, "hovertemplate": "%{hovertext}<extra></extra>"}
     return go.Heatmap(
-        z=colour, text=text, texttemplate="%{text}", coloraxis="coloraxis", xgap=2, ygap=2, **hints
+        z=colour,
+        text=text,
+        texttemplate="%{text}",
+        textfont={"color": "#111", "size": 13},
+        coloraxis="coloraxis",
+        xgap=2,
+        ygap=2,
+        **hints,
     )
 
 
 def _residual_colours(z: np.ndarray) -> dict[str, Any]:
-    reach = max(6.0, float(np.abs(z).max()))
+    # The darkest shades go unused, so that one colour of text reads on every cell.
+    reach = 1.5 * max(5.0, float(np.abs(z).max()))
     words = {"tickvals": [-0.8 * reach, 0, 0.8 * reach], "ticktext": ["fewer", "as expected", "more"]}
     return {"colorscale": DIVERGING, "cmin": -reach, "cmax": reach, "colorbar": _bar(**words)}
 

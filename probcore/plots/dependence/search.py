@@ -63,7 +63,16 @@ def pair_map(pairs: pd.DataFrame, columns: Sequence[str]) -> go.Figure | None:
     squares = {"xgap": 2, "ygap": 2, "hoverinfo": "skip"}
     grey, scale = (
         faded(GREY, 0.14),
-        {"title": {"text": "effect"}, "thickness": 8, "len": 0.5, "x": 0.9, "y": 0.75},
+        {
+            "title": {"text": "effect"},
+            "thickness": 8,
+            "x": 1,
+            "xanchor": "right" if len(columns) > 3 else "left",
+            "lenmode": "pixels",
+            "len": 110,
+            "y": 1,
+            "yanchor": "top",
+        },
     )
     traces = [
         go.Heatmap(z=rest, colorscale=[(0, grey), (1, grey)], showscale=False, **squares),

@@ -1,0 +1,132 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import probcore as pc
+from benchmarks.study_findings import noise_table
+from probcore.results import Result
+from tests.dependence.tables import labels, mixed_table
+
+ROWS = 3000
+
+
+def of_kind(frame, kind):
+    return [finding for finding in pc.findings(frame) if finding.kind == kind]
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+def test_berkeleys_gap_reverses_by_department_and_a_still_differs():
+    first = pc.findings(pc.dataset.read_example("berkeley_admissions"))[0]
+    assert (first.kind, first.columns) == ("reversal", ("gender", "admit", "dept"))
+    for fact in (
+        "44.5% for gender = Male",
+        "30.4%",
+        "vanishes or reverses",
+        "dept = A",
+        "82.4%",
+        "p = 0.00135",
+    ):
+        assert fact in first.text
+    pooled, department_a = pc.plots.figure(first).data[:2]
+    assert (*pooled.y, *department_a.y) == pytest.approx((557 / 1835, 1198 / 2691, 89 / 108, 512 / 825))
+
+
+def test_a_reversal_between_numbers_is_found(rng):
+    group, x, noise = rng.integers(3, size=ROWS), *rng.normal(size=(2, ROWS))
+    (finding,) = of_kind(
+        pd.DataFrame({"x": x + 3 * group, "y": 3 * group - x + noise, "g": labels(group)}), "reversal"
+    )
+    assert finding.columns == ("x", "y", "g")
+    assert "3 of 3 groups" in finding.text
+
+
+@pytest.mark.parametrize("rows", [ROWS, 60_000])
+def test_a_link_that_shrinks_to_little_is_explained_whatever_p_is(rng, rows):
+    z, ex, ey = rng.normal(size=(3, rows))
+    frame = pd.DataFrame({"x": z + ex, "y": z + ey + 0.03 * ex, "z": z, "idle": rng.normal(size=rows)})
+    (finding,) = of_kind(frame, "explained")
+    assert finding.columns == ("x", "y", "z")
+    assert rows == ROWS or finding.test.verdict == "dependent"
+
+
+def test_a_link_that_shows_only_given_a_third_is_found_once(rng):
+    x, y, idle = rng.integers(2, size=(3, ROWS))
+    z = x ^ y ^ (rng.random(ROWS) < 0.2)
+    (finding,) = pc.findings(
+        pd.DataFrame({"x": labels(x), "y": labels(y), "z": labels(z), "idle": labels(idle)})
+    )
+    assert (finding.kind, set(finding.columns)) == ("hidden", {"x", "y", "z"})
+
+
+def test_copies_and_columns_that_fix_others_are_named_and_explain_nothing(rng):
+    town, celsius = rng.integers(12, size=ROWS), rng.normal(size=ROWS)
+    frame = pd.DataFrame({"county": labels(town // 4), "town": labels(town), "celsius": celsius})
+    frame = frame.assign(fahrenheit=32 + 1.8 * celsius, sales=celsius + rng.normal(size=ROWS))
+    assert {(finding.kind, finding.columns) for finding in pc.findings(frame)} == {
+        ("determines", ("town", "county")),
+        ("copy", ("celsius", "fahrenheit")),
+        ("strongest", ("celsius", "sales")),
+    }
+
+
+def test_blanks_that_depend_on_another_column_are_found():
+    (finding,) = of_kind(pc.dataset.read_example("titanic"), "blanks")
+    assert finding.columns == ("age", "passenger_class")
+    assert f"{208 / 709:.1%}" in finding.text
+
+
+def test_noise_seldom_gives_any_finding():
+    assert sum(bool(pc.findings(noise_table(seed))) for seed in range(60)) <= 4
+
+
+def test_findings_are_results_that_quote_the_independence_test_and_claim_no_cause():
+    data = pc.dataset.read_example("penguins")
+    found = pc.findings(data)
+    assert isinstance(found, list)
+    assert isinstance(found, Result)
+    assert len(found.to_frame()) == len(found) > 5
+    for finding in found:
+        assert isinstance(finding, Result)
+        assert pc.plots.figure(finding).data
+        assert "cause" not in finding.text
+        if finding.kind != "blanks":
+            test = pc.independence(data, *finding.columns[:2], finding.columns[2:])
+            assert (finding.test.p_value, finding.test.effect) == (test.p_value, test.effect)
+
+
+def test_a_wide_table_is_screened_and_says_so(rng):
+    frame = pd.DataFrame(rng.normal(size=(500, 120))).add_prefix("c")
+    frame["c117"] += frame["c83"]
+    found = pc.findings(frame)
+    assert [finding.columns for finding in found] == [("c83", "c117")]
+    assert "7,140 pairs" in found.summary
+    assert any("40 of 120 columns" in note for note in found.notes)
+
+
+def test_a_long_table_is_mapped_on_a_sample_but_reported_in_full(rng):
+    x = rng.integers(2, size=300_000)
+    found = pc.findings(pd.DataFrame({"x": x, "y": x ^ (rng.random(len(x)) < 0.3)}))
+    assert found[0].test.n == 300_000
+    assert any("250,000 of 300,000 rows" in note for note in found.notes)
+
+
+@pytest.mark.parametrize("rows", [1, 2, 5, 30])
+def test_tiny_tables_give_no_error(rows):
+    frame = mixed_table(0, rows).assign(empty=np.nan, same="k")
+    assert pc.findings(frame).summary.endswith(".")
+    assert pc.findings(frame[["score"]]) == []
+
+
+def test_a_target_separates_what_adds_from_what_only_echoes(rng):
+    first, second, idle, *noise = rng.normal(size=(5, ROWS))
+    frame = pd.DataFrame({"first": first, "second": second, "echo": first + 0.5 * noise[0], "idle": idle})
+    result = pc.dependence.informants(frame.assign(goal=labels(2 * first + second + noise[1] > 0)), "goal")
+    table = result.to_frame().set_index("column")
+    assert list(table.index) == ["first", "echo", "second", "idle"]
+    assert table["verdict"].tolist() == ["dependent"] * 3 + ["negligible"]
+    assert list(table.index[table["verdict_given_others"] == "dependent"]) == ["first", "second"]
+    assert result.summary.startswith("“first” tells most")
