@@ -43,7 +43,8 @@ def rank_values(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         is_new = np.ones(len(kept), bool)
         np.not_equal(ascending[1:], ascending[:-1], out=is_new[1:])
         distinct, ranks = ascending[is_new], np.empty(len(kept), np.uint32)
-        ranks[order] = np.cumsum(is_new, dtype=np.uint32) - 1
+        is_new[:1] = False
+        ranks[order] = np.cumsum(is_new, dtype=np.uint32)
     if len(kept) == len(values):
         return distinct, smallest_codes(ranks, len(distinct))
     places = np.full(len(values), len(distinct), np.min_scalar_type(len(distinct)))

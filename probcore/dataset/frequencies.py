@@ -24,7 +24,7 @@ _LIKELY_NAME = re.compile(
 _MOST_LEVELS = 100
 
 
-def as_weights(column: Column) -> np.ndarray:
+def as_weights(column: Column, allow_blanks: bool = False) -> np.ndarray:
     """The cases that each row stands for, or the reason why this column cannot say."""
     start = f"{phrases.quoted(column.name)} cannot be the count column"
     if not column.holds_numbers:
@@ -33,7 +33,7 @@ def as_weights(column: Column) -> np.ndarray:
     if not len(numbers.places):
         return np.empty(0, np.int64)
     distinct = numbers.distinct.to_numpy(float)
-    if blanks := int(numbers.blank.sum()):
+    if (blanks := int(numbers.blank.sum())) and not allow_blanks:
         raise ProbcoreError(
             f"{start}: it has no number in {phrases.counted(blanks, 'row')}, first in row "
             f"{numbers.blank.argmax() + 1:,} of the table. Write 0 where there are no cases."
@@ -42,16 +42,24 @@ def as_weights(column: Column) -> np.ndarray:
         raise ProbcoreError(f"{start}: it holds {spell_number(distinct[0])}, and a count cannot be negative.")
     if len(fractions := distinct[distinct != np.rint(distinct)]):
         raise ProbcoreError(
-            f"{start}: it holds fractions such as {spell_number(fractions[0])}. Survey weights and shares are "
-            "not counts: they do not say how many cases were seen, so every interval and test would be wrong. "
-            "Choose a column of whole counts, or none."
+            f"{start}: it holds fractions such as {spell_number(fractions[0])}. Survey weights and shares "
+            "are not counts: they do not say how many cases were seen, so every interval and test would be "
+            "wrong. Choose a column of whole counts, or none."
         )
-    values = numbers.values
+    values = np.nan_to_num(numbers.values)
     if distinct[-1] >= 2**53 or values.sum() >= 2**53:
         raise ProbcoreError(f"{start}: it adds up to more than 9,000 trillion, too many to count exactly.")
     if not values.any():
         raise ProbcoreError(f"{start}: it is 0 in every row, which leaves no cases.")
     return values.astype(np.int64)
+
+
+def blank_count_notes(column: Column) -> list[str]:
+    rows = np.flatnonzero(column.blank) + 1
+    where = f"row{'s' if len(rows) > 1 else ''} {phrases.listed(rows[:1000].tolist())} of the table"
+    return [f"{phrases.quoted(column.name)} has no number in {where}, so no cases are counted there."][
+        : len(rows)
+    ]
 
 
 def find_counts(columns: Sequence[Column]) -> tuple[str | None, bool]:
@@ -64,8 +72,10 @@ def find_counts(columns: Sequence[Column]) -> tuple[str | None, bool]:
             continue
         cells = pd.DataFrame({other.name: other.places for other in others})
         repeats = cells.duplicated().mean()
-        if repeats <= 0.25:
-            return column.name, len(named) == 1 and not repeats and _is_cross_table(others)
+        is_cross_table = _is_cross_table(others)
+        # Unlike count and frequency, n and the likely names are common in other tables too.
+        if repeats <= 0.25 and (is_cross_table or (named and len(column.name) > 1)):
+            return column.name, len(named) == 1 and not repeats and is_cross_table
     return None, False
 
 
@@ -77,7 +87,7 @@ def _is_aside(column: Column) -> bool:
 
 
 def _could_count(column: Column) -> bool:
-    if not column.holds_numbers or column.blank.any():
+    if not column.holds_numbers or column.blank.mean() > 0.25:
         return False
     distinct = column.as_numbers().distinct.to_numpy(float)
     return bool(is_whole(distinct) and distinct[0] >= 0 and 1 < distinct[-1] < 2**53 / len(column.places))
@@ -88,7 +98,7 @@ def _could_classify(column: Column) -> bool:
 
 
 def _is_cross_table(columns: Sequence[Column]) -> bool:
-    """Whether the rows are most of the combinations of some labels, rather than records of things or times."""
+    """Whether the rows are most combinations of some labels, rather than records of things or times."""
     for column in columns:
         hint = hints(column.name)
         is_series = column.kind == "date" or (column.is_numeric and hint.time and not hint.age)

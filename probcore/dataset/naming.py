@@ -20,13 +20,13 @@ _CODES = _words(
     "code zip zipcode postcode postal plz fips sku store shop branch site region district state county "
     "country province city ward zone department dept division team school hospital clinic centre center "
     "class pclass type category cat group cluster segment status sex gender race ethnicity religion "
-    "occupation industry brand product channel vendor supplier batch lot block plot treatment arm "
+    "occupation industry brand product channel vendor supplier batch block plot treatment arm "
     "species colour color label variant cohort station route warehouse plant location firm company"
 )
 _NUMBERED = _words("no nr num number nbr")
 _AMOUNTS = _words(
     "n num count total sum mean avg average per pct percent rate amount size years days months hours "
-    "time age distance price cost sales income spend in by of at on to with since from"
+    "time age distance price cost sales income spend mpg in by of at on to with since from"
 )
 _TIMES = _words(
     "x t time date day week month quarter year period step hour minute second age trial round wave"

@@ -1,39 +1,21 @@
 """From a file and its settings to a Dataset."""
 
+import hashlib
 import os
-from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
-from functools import partial
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
-import numpy as np
-import pandas as pd
-import pyarrow as pa
-
 from probcore import phrases
-from probcore.dataset.column import Column
 from probcore.dataset.files.formats import read_sheet
 from probcore.dataset.files.limits import check_bytes, require_room
 from probcore.dataset.files.packed import Packed
-from probcore.dataset.files.sheet import Sheet
-from probcore.dataset.frequencies import as_weights, find_counts
-from probcore.dataset.inferences import Doubt, Inferences
+from probcore.dataset.reader import PARSING_SHARE, Reader, stage
 from probcore.dataset.settings import Settings
-from probcore.dataset.shaping import part_name, shape
-from probcore.dataset.spelling import spell_date, spell_numbers
-from probcore.dataset.table import Dataset, require_columns
-from probcore.dataset.totals import doubt_totals
-from probcore.dataset.values.cells import Cells
-from probcore.dataset.values.conventions import Conventions, find_conventions
-from probcore.dataset.values.interpreting import ColumnChoices, Interpreted, interpret
-from probcore.dataset.values.numbers import MARK_NAMES
+from probcore.dataset.table import Dataset
 from probcore.errors import ProbcoreError
 from probcore.results import Progress
-
-_LAYOUT_SETTINGS = ("sheet", "encoding", "separator", "header_line", "header_rows", "keep_footer")
-_ROWS_WORTH_THREADS = 50_000
 
 
 def read_csv(
@@ -49,168 +31,13 @@ def read_csv(
     settings = settings if counts is None else replace(settings, counts=counts)
     raw = _bytes_of(source)
     require_room(len(raw))
-    with ThreadPoolExecutor(1) as background:
-        packing = background.submit(Packed.of, raw)
-        sheet = read_sheet(raw, settings, _stage(progress, 0, 0.6))
+    with ThreadPoolExecutor(2) as background:
+        packed, digest = background.submit(Packed.of, raw), background.submit(hashlib.sha256, raw)
+        sheet = read_sheet(raw, settings, stage(progress, 0, PARSING_SHARE))
     del raw
-    packed = packing.result()
-    data = _Reader(packed).read(settings, progress, sheet)
-    data.name, data.digest = name or _name_of(source), packed.digest
+    data = Reader(packed.result()).read(settings, progress, sheet)
+    data.name, data.digest = name or _name_of(source), digest.result().hexdigest()
     return data
-
-
-def frame_reader(frame: pd.DataFrame) -> "_Reader":
-    return _Reader(frame)
-
-
-@dataclass(frozen=True, eq=False)
-class _Reader:
-    """A file or frame, and its columns as they were last read."""
-
-    source: Packed | pd.DataFrame
-    layout: tuple[Any, ...] = ()
-    inferred: Inferences = field(default_factory=Inferences)
-    columns: Mapping[str, Interpreted] = field(default_factory=dict)
-
-    def read(
-        self, settings: Settings, progress: Progress | None = None, sheet: Sheet | None = None
-    ) -> Dataset:
-        reader = self._under(settings, progress, sheet)
-        columns = [read.column for name, read in reader.columns.items() if name != settings.counts]
-        if not columns:
-            raise ProbcoreError(
-                f"{phrases.quoted(settings.counts)} is the only column, so there is nothing for it to count."
-            )
-        may_guess = settings.counts is None and settings.guess_counts and isinstance(self.source, Packed)
-        guess, is_plain = find_counts(columns) if may_guess else (None, False)
-        if is_plain and not any(
-            guess in choices for choices in (settings.kinds, settings.bins, settings.merges)
-        ):
-            return reader.read(replace(settings, counts=guess), progress)
-        weights = None if settings.counts is None else as_weights(reader.columns[settings.counts].column)
-        data = Dataset.assemble(columns, weights, reader, settings)
-        data.inferred = reader._inferences(data, guess)
-        if settings.ignore_absent:
-            parts = {
-                part_name(name, part)
-                for name, parts in settings.date_parts.items()
-                for part in parts
-                if name in data
-            }
-            settings = settings.without(
-                {name for name in settings.columns_named() if name not in data} - parts
-            )
-        return shape(data, settings)
-
-    def _under(self, settings: Settings, progress: Progress | None, sheet: Sheet | None) -> "_Reader":
-        """This reader with its columns as `settings` want them, keeping those that already are."""
-        layout = tuple(getattr(settings, name) for name in _LAYOUT_SETTINGS)
-        known = self.columns if layout == self.layout else {}
-        kept = {
-            name: read for name, read in known.items() if read.choices == ColumnChoices.of(name, settings)
-        }
-        named = (
-            []
-            if settings.ignore_absent
-            else [*settings.blanks, *settings.kinds, *settings.date_orders, *settings.keep_spellings]
-        )
-        named += [] if settings.counts is None else [settings.counts]
-        if known and len(kept) == len(known):
-            require_columns(named, known)
-            return self
-        if isinstance(self.source, pd.DataFrame):
-            return _Reader(self.source, layout, columns=_read_frame(self.source, settings, named))
-        sheet = sheet or read_sheet(self.source.unpack(), settings, _stage(progress, 0, 0.6))
-        require_columns(named, sheet.columns)
-        usual = find_conventions(sheet.columns, sheet.inferred.separator)
-        columns = _interpret_all(sheet.columns, kept, settings, usual, _stage(progress, 0.6, 1))
-        pa.default_memory_pool().release_unused()
-        inferred = replace(sheet.inferred, decimal=settings.decimal or usual.decimal or ".")
-        if settings.decimal or usual.decimal:
-            note = f"The decimal mark is a {MARK_NAMES[inferred.decimal]}."
-            inferred = replace(inferred, notes=(*inferred.notes, note))
-        return _Reader(self.source, layout, inferred, columns)
-
-    def _inferences(self, data: Dataset, guess: str | None) -> Inferences:
-        notes, reads = list(self.inferred.notes), self.columns.values()
-        doubts = [doubt for read in reads for doubt in read.doubts]
-        if data.settings.counts is not None:
-            notes.append(
-                f"{phrases.quoted(data.settings.counts)} is the count column, so "
-                f"{phrases.counted(data.n_rows, 'row')} count as {phrases.counted(data.n, 'case')}."
-            )
-        elif guess is not None:
-            notes.append(
-                f"{phrases.quoted(guess)} may be a count column, but each row counts once until it is named as one."
-            )
-            question = f"Does {phrases.quoted(guess)} say how many cases each row stands for? For now, each row counts once."
-            doubts.insert(0, Doubt(question, "counts", guess))
-        if totals := doubt_totals(data):
-            notes.append(totals[0])
-            doubts.append(totals[1])
-        return replace(
-            self.inferred,
-            blanks={name: read.blanks for name, read in self.columns.items()},
-            date_orders={name: read.date_order for name, read in self.columns.items() if read.date_order},
-            notes=tuple(notes),
-            warnings=(*self.inferred.warnings, *(warning for read in reads for warning in read.warnings)),
-            doubts=tuple(doubts),
-        )
-
-
-def _interpret_all(
-    cells: dict[str, Cells],
-    kept: Mapping[str, Interpreted],
-    settings: Settings,
-    usual: Conventions,
-    progress: Progress,
-) -> dict[str, Interpreted]:
-    """Empties `cells` as it goes, so that a column's text and its codes are not held together for long."""
-    names, rows, done = list(cells), len(next(iter(cells.values()))), dict(kept)
-
-    def read(name: str, weights: np.ndarray | None) -> Interpreted:
-        return interpret(name, cells.pop(name), ColumnChoices.of(name, settings), usual, weights)
-
-    weights = None
-    if settings.counts is not None:
-        done[settings.counts] = done.get(settings.counts) or read(settings.counts, None)
-        weights = as_weights(done[settings.counts].column)
-    waiting = [name for name in names if name not in done]
-    with ThreadPoolExecutor(2) as pool:
-        each: Callable[..., Any] = pool.map if rows >= _ROWS_WORTH_THREADS else map
-        for result in each(partial(read, weights=weights), waiting):
-            done[result.column.name] = result
-            progress(len(done) / len(names))
-    return {name: done[name] for name in names}
-
-
-def _read_frame(frame: pd.DataFrame, settings: Settings, named: list[str]) -> dict[str, Interpreted]:
-    """A frame's columns as they stand, but for those with choices of their own, which are read as text."""
-    plain, weighted = Dataset(frame), Dataset(frame, settings.counts)
-    require_columns(named, plain.columns)
-    columns = {}
-    for name in plain.columns:
-        choices = ColumnChoices.of(name, settings)
-        if name == settings.counts:
-            columns[name] = Interpreted(plain[name], choices)
-        elif choices != ColumnChoices(counts=settings.counts):
-            usual = Conventions(decimal=".")
-            columns[name] = interpret(name, _as_cells(plain[name]), choices, usual, weighted.weights)
-        else:
-            columns[name] = Interpreted(weighted[name], choices)
-    return columns
-
-
-def _as_cells(column: Column) -> Cells:
-    texts = column.distinct
-    if column.is_numeric:
-        values = texts.to_numpy(float)
-        texts = spell_numbers(values) if column.kind == "number" else pd.Index(map(spell_date, values))
-    return Cells(pa.array([*texts.tolist(), ""], pa.string()), column.places)
-
-
-def _stage(progress: Progress | None, start: float, end: float) -> Progress:
-    return lambda done: progress and progress(start + (end - start) * done)
 
 
 def _bytes_of(source: Any) -> bytes:

@@ -26,6 +26,11 @@ def part_name(column: str, part: str) -> str:
 
 
 def shape(data: Dataset, settings: Settings) -> Dataset:
+    if settings.ignore_absent:
+        derived = {
+            part_name(name, part) for name in data.columns for part in settings.date_parts.get(name, ())
+        }
+        settings = settings.without({name for name in settings.columns_named() if name not in data} - derived)
     parts = [_date_part(data, name, part) for name, parts in settings.date_parts.items() for part in parts]
     data = data.with_columns(parts)
     merged = {name: _merge(_bin(data, name, settings), groups) for name, groups in settings.merges.items()}

@@ -144,9 +144,9 @@ class Dataset:
 
     def with_settings(self, settings: Settings, progress: Progress | None = None) -> "Dataset":
         """The same file or frame, whole, under other settings. Only what they change is read again."""
-        from probcore.dataset.reading import frame_reader  # the readers build on this module
+        from probcore.dataset.reader import Reader  # the readers build on this module
 
-        origin = frame_reader(self._origin) if isinstance(self._origin, pd.DataFrame) else self._origin
+        origin = Reader(self._origin) if isinstance(self._origin, pd.DataFrame) else self._origin
         changed = origin.read(settings, progress)
         changed.name, changed.digest = self.name, self.digest
         return changed

@@ -21,6 +21,6 @@ def show(data: pc.Dataset) -> None:
     for place, doubt in enumerate(waiting[:_MOST_SHOWN]):
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             st.markdown(f":orange[:material/help:] {as_typed(doubt.question)}", width="stretch")
-            if st.button("Yes", key=f"data_yes_{place}", type="primary"):
+            if st.button("Yes", key=f"data_yes_{place}"):
                 apply(doubt.accepted(data.settings))
             st.button("No", key=f"data_no_{place}", on_click=declined.add, args=((data.digest, doubt),))

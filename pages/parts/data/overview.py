@@ -36,14 +36,14 @@ def show(data: pc.Dataset, overview: Overview) -> None:
         st.caption(f"The first {_PREVIEW_COLUMNS} of {len(data.columns):,} columns.")
     notes = list(overview.notes)
     more = (
-        f"{phrases.counted(len(notes) - _MOST_NOTES, 'more note')}, and the controls"
+        f"{phrases.counted(len(notes) - _MOST_NOTES, 'more note')} and the controls"
         if notes[_MOST_NOTES:]
         else "The controls"
     )
     show_notes(
         [
             " ".join(notes[:_MOST_NOTES]),
-            f"{more} to overrule these, are under How it was read and Adjust a column.",
+            f"{more} to overrule these are under How it was read and Adjust a column.",
         ]
     )
 

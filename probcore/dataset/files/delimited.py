@@ -76,7 +76,7 @@ def _sample(text: bytes, separator: str, start: int, header_line: int | None) ->
             )
         start, line = first.start, first.line
     sample = first_records(text, separator, start, line)
-    if not any(any(record.texts()) for record in sample):
+    if not any(any(record.texts) for record in sample):
         raise ProbcoreError(
             "This file is empty: it has no header and no rows. Check that the export finished."
         )
@@ -85,10 +85,10 @@ def _sample(text: bytes, separator: str, start: int, header_line: int | None) ->
 
 def _typed_names(header: Header, below: Sequence[Record]) -> list[str]:
     """A name for every column that the rows have; "" where the header gives none."""
-    rows = [row for record in below if any(row := record.texts())]
+    rows = [row for record in below if any(row := record.texts)]
     widths = Counter(map(len, rows))
     usual, count = widths.most_common(1)[0] if rows else (0, 0)
-    names = [" ".join(name.split()) for name in header.names]
+    names = [re.sub(r"\s*[\r\n\t\xa0]\s*", " ", name) for name in header.names]
     if not names:
         return [""] * usual
     if (

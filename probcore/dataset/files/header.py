@@ -40,7 +40,7 @@ def shape_of(cell: str) -> str:
 
 def find_header(sample: Sequence[Record], line: int | None, depth: int | None) -> Header:
     """`sample` has a record with something in it. A chosen `line` is the line of its first record, or 0."""
-    rows = [record.texts() for record in sample]
+    rows = [record.texts for record in sample]
     places = [place for place, row in enumerate(rows) if any(row)]
     body = _Body([rows[place] for place in places])
     top = places[0] if line else _table_start(rows, places, body)
@@ -109,7 +109,11 @@ class _Body:
     def extends_header(self, names: Row, row: Row) -> bool:
         """Whether `row`, under `names`, holds units or more names."""
         votes, cells = self.votes(row), [cell for cell in row if cell not in _BLANKS]
-        if not cells or votes["value"] or votes["label"]:
+        if not cells:
+            return set(row) == {"", "-"} and not any(
+                "-" in later for later in self.rows[2:] if later is not row
+            )
+        if votes["value"] or votes["label"]:
             return False
         if all(cell[0] in "([" and cell[-1] in ")]" for cell in cells):
             return all(cell[:1] not in ("(", "[") for cell in self.rows[-1] if cell)
@@ -207,7 +211,7 @@ def _join(rows: Sequence[Row], line: int) -> tuple[list[str], str]:
 
 
 def _title_note(above: Sequence[Record]) -> list[str]:
-    titles = [" ".join(record.texts()) for record in above if any(record.texts())]
+    titles = [" ".join(record.texts) for record in above if any(record.texts)]
     if not titles:
         return []
     return [

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
-from probcore.dataset.files.limits import MOST_COLUMNS, check_cell, check_columns
+from probcore.dataset.files.limits import MOST_CELL_BYTES, MOST_COLUMNS, check_cell, check_columns
 
-_LINE_END = re.compile(rb"\r\n?|\n")
+_REST_OF_LINE = re.compile(rb"[^\r\n]*+(?:\r\n?|\n)")
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Record:
     is_standard: bool
     has_open_quote: bool
 
+    @cached_property
     def texts(self) -> list[str]:
         return [cell.decode(errors="replace").strip().strip("\0\ufeff") for cell in self.cells]
 
@@ -27,7 +29,13 @@ class Record:
 def records(text: bytes, separator: str, start: int = 0, line: int = 1) -> Iterator[Record]:
     pattern = _cell_pattern(separator)
     while start < len(text):
-        record = _record_at(text, pattern, start, line)
+        end = next_line(text, start)
+        if end - start <= MOST_CELL_BYTES and text.find(b'"', start, end) < 0:
+            cells = text[start:end].rstrip(b"\r\n").split(separator.encode())
+            check_columns(len(cells) // 2)
+            record = Record(cells, start, end, line, 1, True, False)
+        else:
+            record = _record_at(text, pattern, start, line)
         yield record
         start, line = record.end, line + record.lines
 
@@ -37,7 +45,7 @@ def count_line_ends(text: bytes) -> int:
 
 
 def next_line(text: bytes, at: int) -> int:
-    found = _LINE_END.search(text, at)
+    found = _REST_OF_LINE.match(text, at)
     return found.end() if found else len(text)
 
 

@@ -9,7 +9,7 @@ from probcore.dataset.settings import SEPARATORS
 from probcore.errors import ProbcoreError
 
 _SAMPLE_RECORDS = 200
-_SAMPLE_BYTES = 200_000
+_SAMPLE_BYTES = 50_000
 _DECLARATION = re.compile(rb'"?sep=([,;\t|])"?[,;\t|]*(?:\r\n?|\n)', re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(r"-?[0-9.]+(,[0-9]+)?( ?[%€])?")
 
@@ -23,14 +23,14 @@ def declared_separator(text: bytes) -> tuple[str | None, int]:
 def first_records(text: bytes, separator: str, start: int, line: int) -> list[Record]:
     sample = islice(records(text, separator, start, line), _SAMPLE_RECORDS)
     return list(
-        takewhile(lambda record: record.start - start < _SAMPLE_BYTES or record.line < line + 12, sample)
+        takewhile(lambda record: record.start - start < _SAMPLE_BYTES or record.line < line + 30, sample)
     )
 
 
 def find_separator(text: bytes, start: int) -> str:
-    """The one that gives most rows the same number of cells; a tie goes to the one rarest in ordinary text."""
+    """The one that gives most rows the same number of cells. A tie goes to the rarest in prose."""
     present = [
-        mark for mark in SEPARATORS if text.find(mark.encode(), start, start + 10 * _SAMPLE_BYTES) >= 0
+        mark for mark in SEPARATORS if text.find(mark.encode(), start, start + 40 * _SAMPLE_BYTES) >= 0
     ]
     scores = {mark: _regularity(text, start, mark) for mark in present}
     best = max(scores, key=scores.__getitem__, default=",")
@@ -42,7 +42,11 @@ def find_separator(text: bytes, start: int) -> str:
 
 def _regularity(text: bytes, start: int, separator: str) -> tuple[float, bool]:
     try:
-        rows = [record for record in first_records(text, separator, start, 1) if any(record.texts())]
+        rows = [
+            record
+            for record in first_records(text, separator, start, 1)
+            if any(map(bytes.strip, record.cells))
+        ]
     except ProbcoreError:
         return 0.01, False  # past a limit: if nothing else fits, the refusal comes again when it is read
     rows = [
@@ -54,7 +58,7 @@ def _regularity(text: bytes, start: int, separator: str) -> tuple[float, bool]:
     width, count = widths.most_common(1)[0]
     if len(rows[0].cells) == 1:
         is_one_column = separator == "," and all(
-            _DECIMAL_COMMA.fullmatch(",".join(r.texts())) for r in rows[1:]
+            _DECIMAL_COMMA.fullmatch(",".join(r.texts)) for r in rows[1:]
         )
         ends_regular = (
             count >= 2

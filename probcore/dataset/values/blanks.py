@@ -124,13 +124,22 @@ _SENTINEL = re.compile(r"-?9{2,}(\.9+)?|-9|-1")
 
 def find_markers(texts: pa.Array, extra: list[str]) -> tuple[list[str], dict[str, str]]:
     """The markers among `texts` that mean a blank, and those that are labels here, with the reason."""
-    marked = among(texts, ["", *MARKERS, *extra])
-    if not marked.any():
-        return [], {}
-    found = sorted(set(arrow.unique(texts.filter(marked)).to_pylist()) - {""})
-    others = set(arrow.unique(texts.filter(~marked)[:2000]).to_pylist()) if found else set()
+    known = {"", *MARKERS, *extra}
+    # No usual marker is a number, which rules out most texts of most long columns at a glance.
+    suspects = texts if extra or len(texts) < 1000 else texts.filter(~_end_in_digit(texts))
+    found = sorted(set(arrow.unique(suspects.filter(among(suspects, list(known)))).to_pylist()) - {""})
+    others = set(texts[:2000].to_pylist()) - known if found else set()
     kept = {marker: why for marker in found if marker not in extra and (why := _why_label(marker, others))}
     return [marker for marker in found if marker not in kept], kept
+
+
+def _end_in_digit(texts: pa.Array) -> np.ndarray:
+    """An empty text may get either answer."""
+    _, offsets, letters = texts.buffers()
+    ends = np.frombuffer(offsets, np.int32)[texts.offset + 1 : texts.offset + len(texts) + 1]
+    if not ends[-1]:
+        return np.zeros(len(texts), bool)
+    return np.frombuffer(letters, np.uint8).take(ends - 1) - np.uint8(ord("0")) < 10
 
 
 def _why_label(marker: str, others: set[str]) -> str:
@@ -154,9 +163,12 @@ def find_sentinels(
     """Numbers such as -999 that plainly stand for a blank, and those that may."""
     plain: list[float] = []
     doubtful: list[float] = []
-    left = values if np.isfinite(values).all() else values[np.isfinite(values)]
+    finite = np.isfinite(values)
+    left = values if finite.all() else values[finite]
     # Twice at each end, for codes such as -999 and -99 in one column.
-    for extreme in (np.min, np.max, np.min, np.max):
+    for turn, extreme in enumerate((np.min, np.max, np.min, np.max)):
+        if turn == 2 and not plain:
+            break
         if not len(left) or not _SENTINEL.fullmatch(spell_number(value := float(extreme(left)))):
             continue
         others = left[left != value]

@@ -1,5 +1,6 @@
 """A column as the file has it: text."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +11,7 @@ from probcore import phrases
 from probcore.dataset.column import smallest_codes, tally_places
 
 _MOST_QUOTED = 40
+_MOST_FOR_PYTHON = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +38,10 @@ class Cells:
 
     def at(self, rows: np.ndarray) -> pa.Array:
         """The texts of a few rows, without the spaces around them."""
-        return trimmed(whole(self.texts.take(rows if self.places is None else self.places[rows])))
+        places = rows if self.places is None else self.places[rows]
+        # Sliced first, because pyarrow joins all the chunks that it takes from.
+        first = int(places.min()) if len(places) else 0
+        return trimmed(whole(self.texts[first:].take(places - first)))
 
     def keep(self, rows: np.ndarray) -> "Cells":
         """The rows of a mask, and only their texts."""
@@ -55,7 +60,7 @@ def whole(texts: pa.Array | pa.ChunkedArray) -> pa.Array:
 
 
 def trimmed(texts: pa.Array) -> pa.Array:
-    return arrow.utf8_trim(texts, " \t\r\n\0\xa0\u200b\u3000\ufeff")
+    return arrow.utf8_trim(texts, " \t\r\n\0\xa0\u200b\u200e\u200f\u3000\ufeff")
 
 
 def mask(flags: pa.Array) -> np.ndarray:
@@ -63,6 +68,10 @@ def mask(flags: pa.Array) -> np.ndarray:
 
 
 def matching(texts: pa.Array, pattern: str) -> np.ndarray:
+    """Which texts match in full. `pattern` must mean the same to Python and to RE2."""
+    if len(texts) <= _MOST_FOR_PYTHON:  # pyarrow compiles its pattern on every call
+        fits = re.compile(pattern, re.ASCII).fullmatch
+        return np.array([fits(text) is not None for text in texts.to_pylist()], bool)
     return mask(arrow.match_substring_regex(texts, f"^(?:{pattern})$"))
 
 
@@ -70,9 +79,32 @@ def among(texts: pa.Array, options: list[str]) -> np.ndarray:
     return mask(arrow.is_in(texts, pa.array(options, texts.type)))
 
 
-def spread(texts: pa.Array, most: int = 200) -> pa.Array:
+def dictionary_of(texts: pa.Array) -> tuple[pa.Array, np.ndarray]:
+    """The distinct texts, and each text's place among them."""
+    if len(texts) > 100 * _MOST_FOR_PYTHON and _surely_differ(texts):
+        return texts, np.arange(len(texts), dtype=np.uint32)
+    encoded = texts.dictionary_encode()
+    return encoded.dictionary, encoded.indices.to_numpy()
+
+
+def _surely_differ(texts: pa.Array) -> bool:
+    """For identifiers of one length, sorting a hash of each is several times faster than a hash table."""
+    starts = np.frombuffer(texts.buffers()[1], np.int32)[texts.offset : texts.offset + len(texts) + 1]
+    size = int(starts[1] - starts[0])
+    if not 8 <= size <= 64 or (np.diff(starts) != size).any():
+        return False
+    hashes = np.zeros(len(texts), np.uint64)
+    for at in (*range(0, size - 8, 8), size - 8):
+        hashes ^= np.ndarray(len(texts), np.uint64, texts.buffers()[2], int(starts[0]) + at, (size,))
+        hashes *= np.uint64(0x9E3779B97F4A7C15)
+        hashes ^= hashes >> np.uint64(32)
+    hashes.sort()
+    return bool((hashes[1:] != hashes[:-1]).all())
+
+
+def spread(texts: pa.Array, most: int = 100) -> pa.Array:
     """Texts from all along the column, for a quick first look."""
-    return texts if len(texts) <= most else texts.take(np.linspace(0, len(texts) - 1, most).astype(int))
+    return texts if len(texts) <= most else texts.take(np.arange(most) * len(texts) // most)
 
 
 def excerpt(text: str) -> str:

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import pyarrow.compute as arrow
 
-from probcore.dataset.values.cells import Cells, mask, spread, trimmed, whole
+from probcore.dataset.values.cells import Cells, matching, spread, trimmed, whole
 from probcore.dataset.values.dates import could_be_dates, parse_dates
 from probcore.dataset.values.numbers import decimal_evidence
 
-_MOST_COLUMNS = 200
+_MOST_COLUMNS = 100
 
 
 @dataclass(frozen=True)
@@ -26,9 +26,9 @@ def find_conventions(columns: Mapping[str, Cells], separator: str | None) -> Con
     marks: Counter[str | None] = Counter()
     orders: Counter[str | None] = Counter()
     for cells in list(columns.values())[:_MOST_COLUMNS]:
-        sample = trimmed(whole(spread(cells.texts[:5000])))
+        sample = trimmed(spread(whole(cells.texts[:5000])))
         sample = sample.filter(arrow.not_equal(sample, ""))
-        if not mask(arrow.match_substring_regex(sample, "[0-9][-.,/][0-9]")).any():
+        if not matching(sample, "(?s).{0,20}[0-9][-.,/][0-9].*").any():
             continue
         if could_be_dates(sample):
             orders[parse_dates(sample).shown_order] += 1

@@ -1,5 +1,6 @@
 """Dates in their usual spellings, as days since 1970."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -12,14 +13,15 @@ from probcore.dataset.ordering import MONTHS
 from probcore.dataset.spelling import MS_PER_DAY, as_days, is_whole, spell_date
 from probcore.dataset.values.cells import excerpt, mask, matching, spread
 
+# German, French and Spanish, a month to each comma.
 _FOREIGN_MONTHS = (
-    "januar janvier janv enero ene", "februar février févr febrero", "märz mär mrz mars marzo", "avril avr abril abr",
-    "mai mayo", "juni juin junio", "juli juillet juil julio", "août agosto ago", "sept septembre septiembre",
-    "oktober okt octobre octubre", "novembre noviembre", "dezember dez décembre déc diciembre dic",
-)  # fmt: skip
+    "januar janvier janv enero ene,februar février févr febrero,märz mär mrz mars marzo,avril avr abril abr,"
+    "mai mayo,juni juin junio,juli juillet juil julio,août agosto ago,sept septembre septiembre,"
+    "oktober okt octobre octubre,novembre noviembre,dezember dez décembre déc diciembre dic"
+)
 _MONTH_NUMBERS = {
     word: number
-    for number, (month, foreign) in enumerate(zip(MONTHS, _FOREIGN_MONTHS, strict=True), 1)
+    for number, (month, foreign) in enumerate(zip(MONTHS, _FOREIGN_MONTHS.split(","), strict=True), 1)
     for word in (month.lower(), month[:3].lower(), *foreign.split())
 }
 _MONTH = "|".join(_MONTH_NUMBERS)
@@ -31,6 +33,7 @@ _DATE = (
     r" ?(?P<half>[ap]m)? ?(?P<zone>z|utc|gmt|[a-z]{1,2}[sd]?t|[-+][0-9]{2}:?(?:[0-9]{2})?)?)?"
 )
 _ISO = r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9:.]{5,}Z?)?"
+_DECIMAL = re.compile(r"[0-9]+(\.[0-9]+)?|[0-9]{1,3}([. ][0-9]{3})+")
 _SPREADSHEET_EPOCH = -25_569  # 1899-12-30
 
 
@@ -42,17 +45,19 @@ class Dates:
     remarks: list[str] = field(default_factory=list)
     # The order that the dates themselves show, if they are written like 31/01/2024.
     shown_order: str | None = None
+    contrary: str = ""  # an example that can only be in the other order
     order: str | None = None  # the one that they were read in
     # A text such as 03/04/2021 that nothing in the column explains, and the order that it was read in.
     ambiguous: tuple[str, str] | None = None
 
 
 def could_be_dates(texts: pa.Array) -> bool:
-    sample = spread(texts)
-    shaped = matching(
-        sample, r"(?i).*(?:[0-9][-/.年][0-9]+[-/.月][0-9]|[0-9]{4}[-/年][0-9]|\pL{3}.*[0-9]{2}).*"
-    )
-    return bool(shaped.mean() >= 0.5 and matching(sample, f"(?i){_DATE}").mean() >= 0.5)
+    sample = [text.lower() for text in spread(texts, 40).to_pylist()]
+    return bool(sample) and np.mean([_looks_like_date(text) for text in sample]) >= 0.5
+
+
+def _looks_like_date(text: str) -> bool:
+    return len(text) < 60 and not _DECIMAL.fullmatch(text) and re.fullmatch(_DATE, text) is not None
 
 
 def parse_dates(texts: pa.Array, chosen: str | None = None, usual: str = "month first") -> Dates:
@@ -89,7 +94,7 @@ def parse_dates(texts: pa.Array, chosen: str | None = None, usual: str = "month 
     return dates
 
 
-def dates_from_numbers(values: np.ndarray) -> Dates | None:
+def dates_from_numbers(values: np.ndarray, is_chosen: bool) -> Dates | None:
     """20240131, a spreadsheet's day numbers, or seconds since 1970."""
     known = values[np.isfinite(values)]
     if not len(known):
@@ -102,7 +107,8 @@ def dates_from_numbers(values: np.ndarray) -> Dates | None:
             if np.isfinite(days).sum() == len(known)
             else None
         )
-    if low >= 10_000 and high <= 60_000:
+    # Other programs count days from other years, so unless asked only recent dates are believed.
+    if low >= 1 and (high <= 100_000 if is_chosen else low >= 10_000 and 33_000 <= high <= 55_000):
         return Dates(
             values + _SPREADSHEET_EPOCH, ["the numbers are read as a spreadsheet's dates: days since 1900"]
         )
@@ -135,9 +141,7 @@ def _settle_order(
             dates.ambiguous = texts[int(differ.argmax())].as_py(), order
     if (contrary := fits[other] & ~fits[order]).any() and not chosen:
         dates.values[contrary] = readings[other][contrary]
-        dates.remarks.append(
-            f"some dates can only be {other}, so the column mixes both orders: {_example(texts, dates, contrary)}"
-        )
+        dates.contrary = _example(texts, dates, contrary)
 
 
 def _example(texts: pa.Array, dates: Dates, among: np.ndarray) -> str:

@@ -1,7 +1,6 @@
 """From a column's text to a Column, with a sentence for everything that was inferred."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,49 +10,34 @@ import pyarrow as pa
 import pyarrow.compute as arrow
 
 from probcore import phrases
-from probcore.dataset.column import Column, Kind, rank_values, smallest_codes
+from probcore.dataset.column import Column, rank_values, smallest_codes
 from probcore.dataset.inferences import Doubt
 from probcore.dataset.kinds import date_column, label_column, label_kind, number_column
 from probcore.dataset.naming import hints
 from probcore.dataset.series import infinity_note
-from probcore.dataset.settings import DATE_ORDERS, Settings
-from probcore.dataset.spelling import PLAIN_NUMBER, is_whole, spell_number
-from probcore.dataset.values.blanks import NO_VALUE_WORDS, find_markers, find_sentinels
-from probcore.dataset.values.cells import Cells, among, examples, excerpt, mask, matching, trimmed, whole
+from probcore.dataset.settings import DATE_ORDERS
+from probcore.dataset.spelling import PLAIN_NUMBER, spell_number
+from probcore.dataset.values.blanks import find_markers, find_sentinels
+from probcore.dataset.values.cells import (
+    Cells,
+    among,
+    dictionary_of,
+    examples,
+    excerpt,
+    mask,
+    matching,
+    trimmed,
+    whole,
+)
+from probcore.dataset.values.choices import ColumnChoices
 from probcore.dataset.values.conventions import Conventions
 from probcore.dataset.values.dates import Dates, could_be_dates, dates_from_numbers, parse_dates
 from probcore.dataset.values.labels import composed, merge_spellings
-from probcore.dataset.values.numbers import MARK_NAMES, Numbers, could_be_numbers, parse_numbers
+from probcore.dataset.values.lookalikes import are_row_numbers, are_strays, find_code
+from probcore.dataset.values.numbers import MARK_NAMES, could_be_numbers, parse_numbers
 from probcore.errors import ProbcoreError
 
 _FEW_VALUES = 12
-
-
-@dataclass(frozen=True)
-class ColumnChoices:
-    """The part of the settings that one column's reading depends on."""
-
-    kind: Kind | None = None
-    blanks: Sequence[str] | None = None
-    extra_blanks: Sequence[str] = ()
-    decimal: str | None = None
-    date_order: str | None = None
-    keep_spellings: bool = False
-    counts: str | None = None
-
-    @classmethod
-    def of(cls, name: str, settings: Settings) -> "ColumnChoices":
-        if name == settings.counts:
-            return cls("number", (), decimal=settings.decimal)
-        return cls(
-            settings.kinds.get(name),
-            settings.blanks.get(name),
-            settings.extra_blanks,
-            settings.decimal,
-            settings.date_orders.get(name),
-            settings.keep_spellings.get(name, False),
-            settings.counts,
-        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,23 +129,32 @@ class _ColumnReader:
             return None
         self._remark(*dates.remarks)
         self.date_order = dates.order
+        if dates.contrary:
+            self._remark(f"both orders of day and month occur, so some may be misread: {dates.contrary}")
+            self.warnings.append(self.notes[-1])
         if dates.ambiguous and not self.usual.shows_date_order:
             example, order = dates.ambiguous
             other = next(option for option in DATE_ORDERS if option != order)
             self._remark(f"the dates are ambiguous: {excerpt(example)} could be day first or month first")
-            question = f"Dates such as {excerpt(example)} in {phrases.quoted(self.name)} are ambiguous, and are read {order}. Are they {other}?"
+            question = (
+                f"Dates such as {excerpt(example)} in {phrases.quoted(self.name)} are ambiguous, and are "
+                f"read {order}. Are they {other}?"
+            )
             self.doubts.append(Doubt(question, "date_orders", other, self.name))
         days, places = rank_values(dates.values)
         return date_column(self.name, days, self._places(places, len(days)), self.weights, self.choices.kind)
 
     def _as_numbers(self) -> Column | None:
-        kind = self.choices.kind
+        kind, hint = self.choices.kind, hints(self.name)
         numbers = parse_numbers(self.texts, self.choices.decimal, self.usual.decimal, self.usual.separator)
-        if kind == "date" or (not kind and hints(self.name).date):
-            dates = dates_from_numbers(numbers.values)
+        if kind == "date" or (not kind and hint.date):
+            dates = dates_from_numbers(numbers.values, is_chosen=bool(kind))
             if dates or kind:
                 return dates and self._as_dates(dates)
-        if (not kind and self._are_codes(numbers)) or not self._accept_strays(numbers.values, "number"):
+        if not kind and (code := find_code(self.name, self.texts, numbers)):
+            self._remark(f"values such as {excerpt(code)} are codes, so they stay as typed")
+            return None
+        if not self._accept_strays(numbers.values, "number"):
             return None
         self._remark(*numbers.remarks)
         if numbers.ambiguous:
@@ -170,25 +163,11 @@ class _ColumnReader:
             self.notes.append(infinity_note(self.name, int(self.cases[infinite].sum())))
         distinct, places = rank_values(self._without_sentinels(numbers.values))
         places = self._places(places, len(distinct))
-        if not kind and self._counts_rows(distinct, places):
+        may_count_rows = self.name == self.usual.first_column and self.weights is None and not hint.time
+        if not kind and may_count_rows and are_row_numbers(distinct, places):
             self._remark("the numbers only count the rows")
             kind = "identifier"
         return number_column(self.name, distinct, places, self.weights, kind)
-
-    def _are_codes(self, numbers: Numbers) -> bool:
-        """Whether reading them as numbers would lose something: a leading zero, a last digit, a letter."""
-        values = numbers.values
-        if (np.floor(values[:50]) < values[:50]).mean() > 0.5:
-            return False
-        if (lossy := matching(self.texts, r"0[0-9]+|[-+]?[0-9]{16,}")).any():
-            example = excerpt(self.texts[int(lossy.argmax())].as_py())
-            self._remark(f"values such as {example} are codes, so they stay as typed")
-            return True
-        if not hints(self.name).code:
-            return False
-        words = self.texts.filter(np.isnan(values))
-        are_spaced = not numbers.is_plain and matching(self.texts, r"\+?[0-9]+( [0-9]+)+").any()
-        return bool(are_spaced or not matching(words, NO_VALUE_WORDS).all())
 
     def _accept_strays(self, values: np.ndarray, noun: str) -> bool:
         """Whether the texts that have no value are few enough to count as blanks; if so, say so."""
@@ -196,9 +175,8 @@ class _ColumnReader:
         if not stray.any() or stray.all():
             return not stray.all()
         words, cases = self.texts.filter(stray), self.cases[stray]
-        if not self.choices.kind and not _are_few(
-            words, cases, values[~stray], int(self.cases[~stray].sum())
-        ):
+        others = values[~stray], int(self.cases[~stray].sum())
+        if not self.choices.kind and not are_strays(words, cases, *others):
             return False
         count = int(cases.sum())
         what = f"is not a {noun} and counts" if count == 1 else f"are not {noun}s and count"
@@ -212,8 +190,8 @@ class _ColumnReader:
             f"{excerpt(example)} is ambiguous, and is read with a {MARK_NAMES[mark]} as the decimal mark"
         )
         question = (
-            f"Numbers such as {excerpt(example)} in {phrases.quoted(self.name)} are ambiguous, and are read with a "
-            f"decimal {MARK_NAMES[mark]}. Does this file have decimal {MARK_NAMES[other]}s?"
+            f"Numbers such as {excerpt(example)} in {phrases.quoted(self.name)} are ambiguous, and are read "
+            f"with a decimal {MARK_NAMES[mark]}. Does this file have decimal {MARK_NAMES[other]}s?"
         )
         self.doubts.append(Doubt(question, "decimal", other))
 
@@ -239,51 +217,19 @@ class _ColumnReader:
             unwanted += plain
         return np.where(np.isin(values, unwanted), np.nan, values) if unwanted else values
 
-    def _counts_rows(self, distinct: np.ndarray, places: np.ndarray) -> bool:
-        if self.name != self.usual.first_column or hints(self.name).time or self.weights is not None:
-            return False
-        if len(distinct) != len(places) or len(places) <= 20 or distinct[0] not in (0, 1):
-            return False
-        return (
-            is_whole(distinct)
-            and distinct[-1] - distinct[0] == len(places) - 1
-            and bool((places[1:] > places[:-1]).all())
-        )
-
     def _as_labels(self) -> Column:
         texts = composed(self.texts)
         if self.choices.kind and not self.choices.keep_spellings and matching(texts, r"-?[0-9]+(\.0)?").all():
-            texts = arrow.replace_substring(
-                texts, ".0", ""
-            )  # as whole numbers are spelt when inferred to be codes
-        encoded = texts.dictionary_encode()
-        labels, of_texts = encoded.dictionary, encoded.indices.to_numpy()
+            # Spelt as they are when whole numbers are inferred to be codes.
+            texts = arrow.replace_substring(texts, ".0", "")
+        labels, of_texts = dictionary_of(texts)
         column = Column(self.name, "label", pd.Index(labels, dtype=str), self._places(of_texts, len(labels)))
         kind = self.choices.kind or label_kind(column, self.weights)
         if kind == "label" and not self.choices.keep_spellings:
-            targets, remarks = merge_spellings(labels, np.bincount(of_texts, self.cases, len(labels)))
+            targets, remarks = merge_spellings(labels, lambda: np.bincount(of_texts, self.cases, len(labels)))
             self._remark(*remarks)
             kept, moved = np.unique(targets, return_inverse=True)
             if len(kept) < len(labels):
                 places = self._places(moved[of_texts], len(kept))
                 return label_column(self.name, column.distinct[kept], places, self.weights, self.choices.kind)
         return label_column(self.name, column.distinct, column.places, self.weights, kind)
-
-
-def _are_few(words: pa.Array, cases: np.ndarray, values: np.ndarray, value_cases: int) -> bool:
-    """Whether `words` are strays among `values`, rather than levels beside them as "3+" is beside 1 and 2."""
-    telling = ~matching(words, NO_VALUE_WORDS)
-    words, strays = words.filter(telling), int(cases[telling].sum())
-    share = strays / max(strays + value_cases, 1)
-    kinds_of_value = len(np.unique(values[:5000]))
-    has_digits = mask(arrow.match_substring_regex(words, "[0-9]")).any()
-    if not strays:
-        return kinds_of_value > 1
-    if kinds_of_value > _FEW_VALUES:
-        return share <= 0.1 or (share <= 0.5 and not has_digits and len(arrow.unique(words)) <= 3)
-    is_scale = is_whole(values) and value_cases >= 2 * kinds_of_value
-    if is_scale and (
-        matching(words, r"(?i)none|[<>≤≥].*|.*[0-9] ?(\+|(or |and )?(more|over)|-[0-9]+)").any()
-    ):
-        return False
-    return share <= 0.05 or (strays <= 2 and share <= 0.25 and kinds_of_value >= 4)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -11,10 +11,12 @@ import pyarrow as pa
 import pyarrow.compute as arrow
 
 from probcore import phrases
-from probcore.dataset.values.cells import excerpt, mask, matching
+from probcore.dataset.values.cells import excerpt, mask
 
 _SHORT_ANSWERS = ({"y", "n"}, {"t", "f"}, {"m", "f"}, {"m", "w"}, {"j", "n"})
 _SHORT_WORDS = {"no", "ok", "ja", "si", "sí", "on", "up", "mr", "ms", "dr"}
+# Accents, Korean jamo and the voicing marks of kana.
+_COMBINING = "[\u0300-\u036f\u0653-\u0655\u1100-\u11ff\u3099\u309a]"
 _GENOTYPE = re.compile(r"(?:([a-z])\1){1,4}")
 
 
@@ -22,18 +24,22 @@ def composed(texts: pa.Array) -> pa.Array:
     """Accents as single characters, however they were typed."""
     loose = mask(arrow.string_is_ascii(texts)) == 0
     if loose.any():
-        loose[loose] = matching(texts.filter(loose), r"(?s).*[\pM\x{1100}-\x{11ff}].*")
+        loose[loose] = mask(arrow.match_substring_regex(texts.filter(loose), _COMBINING))
     if not loose.any():
         return texts
     joined = [unicodedata.normalize("NFC", text) for text in texts.filter(loose).to_pylist()]
     return arrow.replace_with_mask(texts, pa.array(loose), pa.array(joined, texts.type))
 
 
-def merge_spellings(labels: pa.Array, cases: np.ndarray) -> tuple[np.ndarray, list[str]]:
+def merge_spellings(labels: pa.Array, tally: Callable[[], np.ndarray]) -> tuple[np.ndarray, list[str]]:
     """For each label, the position of the commonest spelling of it; and remarks."""
     keys = labels if mask(arrow.string_is_ascii(labels)).all() else arrow.utf8_normalize(labels, "NFKD")
-    keys = arrow.replace_substring_regex(arrow.utf8_lower(keys), r"\s\s+", " ")
-    keys = arrow.replace_substring_regex(keys, r"(\pL{3})\.$", r"\1").dictionary_encode()
+    keys = arrow.utf8_lower(keys)
+    if mask(arrow.match_substring(keys, "  ")).any() or mask(arrow.ends_with(keys, ".")).any():
+        keys = arrow.replace_substring_regex(
+            arrow.replace_substring_regex(keys, "  +", " "), r"([a-z]{3})\.$", r"\1"
+        )
+    keys = keys.dictionary_encode()
     targets, key_places = np.arange(len(labels)), keys.indices.to_numpy()
     if len(keys.dictionary) == len(labels):
         return targets, []
@@ -44,7 +50,7 @@ def merge_spellings(labels: pa.Array, cases: np.ndarray) -> tuple[np.ndarray, li
         groups[key].append(place)
     letters = {key for key in keys.dictionary[:100].to_pylist() if len(key) == 1}
     are_answers = any(letters <= answers for answers in _SHORT_ANSWERS)
-    merged, apart = [], []
+    cases, merged, apart = tally(), [], []
     for key, places in groups.items():
         places.sort(key=lambda place: (-cases[place], spelling[place]))
         spellings = [spelling[place] for place in places]

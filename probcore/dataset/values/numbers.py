@@ -1,5 +1,6 @@
 """Numbers as people write them: 1.234,5 and $1,234.50, (12) and 12 kg."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -14,9 +15,10 @@ _CURRENCY = (
     r"(?:US|[ACRS]|NZ|HK)?\$|[€£¥₹₩₽₺₪]|USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|CAD|AUD|SEK|NOK|DKK|PLN|Rs\.?|kr\.?"
 )
 _UNIT = (
-    rf"{_CURRENCY}|%|‰|元|zł|Kč|°[CF]?|[kmμ]?g|lbs?|oz|[kcmμn]?m[23]?|ft|in|mi|m[lL]|km/h|m/s|mph|k?Wh?|[kMG]B|"
-    r"ms|s|secs?|mins?|h|hrs?|(?:second|minute|hour|day|week|month|year|yr)s?"
+    rf"{_CURRENCY}|%|‰|元|zł|Kč|°[CF]?|[kmμ]?g|lbs?|oz|[kcmμn]?m[23]?|ft|in|mi|m[lL]|km/h|m/s|mph|k?Wh?|"
+    r"[kMG]B|ms|s|secs?|mins?|h|hrs?|(?:second|minute|hour|day|week|month|year|yr)s?"
 )
+_NUMBER_START = re.compile(rf"\W{{0,3}}(?:{_CURRENCY})?\W{{0,3}}\d")
 _BARE = r"[-+]?[0-9.,][0-9.,' ]*(?:[eE][-+]?[0-9]+)?"
 _DRESSED = (
     rf"^(?P<outer>(?:{_CURRENCY})?) ?(?P<open>\(?)(?P<sign>[-+]?) ?(?P<before>(?:{_CURRENCY})?) ?(?P<inner>-?)"
@@ -47,6 +49,10 @@ class Numbers:
 
 def decimal_evidence(texts: pa.Array) -> str | None:
     """The decimal mark that these texts demand, if they demand one."""
+    if (values := _as_floats(texts)) is not None and not matching(
+        texts, r"-?[1-9][0-9]{0,2}(\.[0-9]{3})?"
+    ).all():
+        return "." if (np.floor(values) < values).any() else None
     digits = _undress(texts)[0]
     point, comma = (matching(digits, _GRAMMARS[mark]) for mark in ".,")
     points, commas = int((point & ~comma).sum()), int((comma & ~point).sum())
@@ -57,14 +63,9 @@ def decimal_evidence(texts: pa.Array) -> str | None:
 
 def parse_numbers(texts: pa.Array, decimal: str | None, usual: str | None, separator: str | None) -> Numbers:
     """`decimal` is a mark that was chosen, and `usual` the one that the file's other numbers show."""
-    sample = spread(texts)
-    if (
-        (decimal or usual) != ","
-        and (separator != ";" or decimal or usual)
-        and _as_floats(sample) is not None
-    ):
-        if (values := _as_floats(texts)) is not None:
-            return Numbers(values)
+    expects_point = (decimal or usual or ("," if separator == ";" else ".")) == "."
+    if expects_point and _as_floats(spread(texts)) is not None and (values := _as_floats(texts)) is not None:
+        return Numbers(values)
     digits, negative, remarks = _undress(texts)
     fits = {mark: matching(digits, grammar) for mark, grammar in _GRAMMARS.items()}
     only = {".": fits["."] & ~fits[","], ",": fits[","] & ~fits["."]}
@@ -82,9 +83,7 @@ def parse_numbers(texts: pa.Array, decimal: str | None, usual: str | None, separ
     if only[other].any() and not decimal:
         numbers.values[only[other]] = _convert(digits.filter(only[other]), other)
         example = excerpt(texts[int(only[other].argmax())].as_py())
-        remarks.append(
-            f"most numbers have a decimal {MARK_NAMES[mark]}, but some, such as {example}, a {MARK_NAMES[other]}"
-        )
+        remarks.append(f"some numbers, such as {example}, have a decimal {MARK_NAMES[other]} unlike the rest")
     numbers.values[negative] *= -1
     numbers.values[matching(texts, r"(?i)[-+]?(?:inf|infinity|∞)")] = np.inf
     respelt = fits[mark] & mask(arrow.match_substring_regex(digits, "[, ']" if mark == "." else "[., ']"))
@@ -96,7 +95,13 @@ def parse_numbers(texts: pa.Array, decimal: str | None, usual: str | None, separ
 
 
 def could_be_numbers(texts: pa.Array) -> bool:
-    return bool(matching(spread(texts), r"[^\p{L}]{0,3}[A-Za-z]{0,3}[^\p{L}]{0,3}\p{Nd}.*").mean() >= 0.4)
+    """A quick look, which spares most columns of labels the full reading."""
+    sample = spread(texts)
+    if _as_floats(sample) is not None:
+        return True
+    if np.mean([bool(_NUMBER_START.match(text)) for text in sample.to_pylist()]) < 0.2:
+        return False
+    return len(texts) < 1000 or np.isnan(parse_numbers(sample, None, None, None).values).mean() < 0.8
 
 
 def _as_floats(texts: pa.Array) -> np.ndarray | None:
@@ -118,6 +123,8 @@ def _undress(texts: pa.Array) -> tuple[pa.Array, np.ndarray, list[str]]:
         texts = arrow.replace_substring(texts, "’", "'")
     negative = np.zeros(len(texts), bool)
     dressed = np.flatnonzero(~matching(texts, _BARE))
+    if not len(dressed):
+        return texts, negative, []
     found = arrow.extract_regex(texts.take(dressed), _DRESSED)
     dressed, found = dressed[mask(found.is_valid())], found.drop_null()
     if not len(dressed):
