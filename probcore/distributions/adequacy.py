@@ -62,7 +62,8 @@ def _pearson(fitted: Distribution, observed: Observed, cuts: np.ndarray) -> floa
         if share - last >= least and 1 - share >= least:
             kept.append(cut)
             last = share
-    if (dof := len(kept) - len(fitted.parameters)) < 1:
+    # Ends are estimated from the extremes alone, which takes nothing from the bins.
+    if (dof := len(kept) - len(fitted.parameters) + len(fitted.family.ends or ())) < 1:
         return 1.0
     expected = np.diff(np.r_[0, fitted.cdf(kept), 1])
     seen = np.diff(np.r_[0, observed.share_up_to(np.array(kept)), 1])

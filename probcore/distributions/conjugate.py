@@ -136,7 +136,10 @@ def gamma_poisson(
     shape, rate = weak if prior is None else _positive_pair(prior, "shape", "rate")
     posterior = distribution("gamma", shape=shape + events, rate=rate + exposure)
     checked("The expected number of future events", posterior.mean * future, 0, 1e12)
-    ahead = distribution("negative_binomial", r=shape + events, p=1 / (1 + future / (rate + exposure)))
+    ahead = distribution("poisson", rate=posterior.mean * future)
+    # Past this the rate is as good as known, and p would round to 1.
+    if (beyond := future / (rate + exposure)) > 1e-9:
+        ahead = distribution("negative_binomial", r=shape + events, p=1 / (1 + beyond))
     units = "unit" if future == 1 else f"{exact(future)} units"
     exposed = f"{exact(exposure)} unit{'s' * (exposure != 1)} of exposure"
     return Update(

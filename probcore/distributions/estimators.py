@@ -9,6 +9,9 @@ from probcore.distributions.family import Intervals, Values
 from probcore.distributions.observed import Observed
 from probcore.intervals import Z95, wilson
 
+# A larger shape is a normal curve in all but name, and its likelihood is lost in rounding.
+_NARROWEST = 1e9
+
 
 def binomial(observed: Observed) -> Values | None:
     # Counts that vary as much as Poisson counts have no finite n, and 0 and 1 are Bernoulli's.
@@ -61,13 +64,14 @@ def log_normal(observed: Observed) -> Values:
     return {"mu": logs.mean, "sigma": math.sqrt(logs.variance)}
 
 
-def gamma(observed: Observed) -> Values:
-    return {"shape": observed.mean**2 / observed.variance, "rate": observed.mean / observed.variance}
+def gamma(observed: Observed) -> Values | None:
+    shape = observed.mean**2 / observed.variance
+    return {"shape": shape, "rate": shape / observed.mean} if shape < _NARROWEST else None
 
 
-def beta(observed: Observed) -> Values:
+def beta(observed: Observed) -> Values | None:
     total = observed.mean * (1 - observed.mean) / observed.variance - 1
-    return {"a": observed.mean * total, "b": (1 - observed.mean) * total}
+    return {"a": observed.mean * total, "b": (1 - observed.mean) * total} if 0 < total < _NARROWEST else None
 
 
 def student_t(observed: Observed) -> Values | None:

@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 from scipy import stats
 
 from probcore.distributions import estimators
@@ -67,7 +68,7 @@ _TABLE = (
         "Failures before the r-th success, and counts that vary more than Poisson's: visits per patient.",
         r"P(X=k) = \binom{k+r-1}{k} p^r (1-p)^k",
         (
-            Parameter("r", "Successes awaited, r", "positive", 5, (0.1, 20, 0.1)),
+            Parameter("r", "Successes awaited, r", "shape", 5, (0.1, 20, 0.1)),
             Parameter("p", "Chance of success, p", "nonzero chance", 0.4, (0.01, 1, 0.01)),
         ),
         "counts",
@@ -92,7 +93,7 @@ _TABLE = (
         (-6, 6, 1.05),
         estimators.uniform,
         intervals=estimators.uniform_intervals,
-        ascending=("low", "high"),
+        ends=("low", "high"),
     ),
     Family(
         "normal",
@@ -127,7 +128,7 @@ _TABLE = (
         "Positive amounts that lean to the right, or the wait for several events: rainfall, repair times.",
         r"f(x) = \frac{\beta^\alpha}{\Gamma(\alpha)} x^{\alpha-1} e^{-\beta x}, \quad x > 0",
         (
-            Parameter("shape", "Shape, α", "positive", 3, (0.1, 12, 0.1)),
+            Parameter("shape", "Shape, α", "shape", 3, (0.1, 12, 0.1)),
             Parameter("rate", "Rate, β", "positive", 1, (0.1, 4, 0.05)),
         ),
         "positive",
@@ -143,8 +144,8 @@ _TABLE = (
         "A share between 0 and 1, or a belief about one: a conversion rate.",
         r"f(x) = \frac{x^{\alpha-1} (1-x)^{\beta-1}}{B(\alpha, \beta)}, \quad 0 \le x \le 1",
         (
-            Parameter("a", "Weight of successes, α", "positive", 2, (0.1, 20, 0.1)),
-            Parameter("b", "Weight of failures, β", "positive", 5, (0.1, 20, 0.1)),
+            Parameter("a", "Weight of successes, α", "shape", 2, (0.1, 20, 0.1)),
+            Parameter("b", "Weight of failures, β", "shape", 5, (0.1, 20, 0.1)),
         ),
         "unit",
         stats.beta,
@@ -164,7 +165,7 @@ _TABLE = (
         ),
         "positive",
         stats.lognorm,
-        lambda mu, sigma: {"s": sigma, "scale": math.exp(min(mu, 700))},
+        lambda mu, sigma: {"s": sigma, "scale": np.exp(mu)},
         (0, 12, 1.2),
         estimators.log_normal,
     ),
@@ -175,7 +176,7 @@ _TABLE = (
         r"f(x) = \frac{\Gamma(\frac{\nu+1}{2})}{\Gamma(\frac{\nu}{2})\, s\sqrt{\nu\pi}}"
         r" \left(1 + \frac{(x-m)^2}{\nu s^2}\right)^{-\frac{\nu+1}{2}}",
         (
-            Parameter("df", "Degrees of freedom, ν", "positive", 4, (1, 30, 0.5), search=(1, 1000)),
+            Parameter("df", "Degrees of freedom, ν", "shape", 4, (1, 30, 0.5), search=(1, 1000)),
             Parameter("centre", "Centre, m", "location", 0, (-5, 5, 0.1)),
             Parameter("scale", "Scale, s", "positive", 1, (0.1, 4, 0.05)),
         ),

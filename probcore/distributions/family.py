@@ -13,18 +13,22 @@ from probcore.distributions.observed import Observed
 
 Values = dict[str, float]
 Intervals = dict[str, tuple[float, float]]
-Role = Literal["location", "positive", "rate", "chance", "nonzero chance", "count"]
+Role = Literal["location", "positive", "shape", "rate", "chance", "nonzero chance", "count"]
 Support = Literal["real", "positive", "unit", "counts"]
 
 # Each role's lowest and highest value, and whether the lowest itself is ruled out.
 _LIMITS: dict[Role, tuple[float, float, bool]] = {
     "location": (-math.inf, math.inf, False),
     "positive": (0, math.inf, True),
+    # Far beyond these, SciPy's quantile searches can hang or abort the process.
+    "shape": (1e-9, 2e16, False),
     "rate": (0, 1e15, False),
     "chance": (0, 1, False),
     "nonzero chance": (0, 1, True),
     "count": (0, 1e15, False),
 }
+# Past this, rounding in the logarithms of factorials would decide the ranking.
+_MOST_FITTED_COUNT = 1e9
 
 
 @dataclass(frozen=True)
@@ -43,7 +47,8 @@ class Parameter:
 
     @property
     def limits(self) -> tuple[float, float]:
-        return _LIMITS[self.role][:2]
+        """In principle, whatever floating point allows."""
+        return (0, math.inf) if self.role in ("shape", "rate", "count") else _LIMITS[self.role][:2]
 
     def moved(self, start: float, step: float, unit: float) -> float:
         """`start`, moved along a scale on which every step is valid. A location moves by `unit`s."""
@@ -51,7 +56,7 @@ class Parameter:
             return start + step * unit
         if self.limits[1] == 1:
             return float(expit(logit(start) + step))
-        return float(np.clip(start * np.exp(step), *(self.search or self.limits)))
+        return float(np.clip(start * np.exp(step), *(self.search or _LIMITS[self.role][:2])))
 
 
 @dataclass(frozen=True)
@@ -69,7 +74,7 @@ class Family:
     estimate: Callable[[Observed], Values | None]
     refine: bool = False  # the estimate is only a start for the optimiser
     intervals: Callable[[Observed, Values], Intervals] | None = None  # where profiling does not apply
-    ascending: tuple[str, str] | None = None  # two parameters that must be in this order
+    ends: tuple[str, str] | None = None  # the parameters that are its lowest and highest value, if any
 
     @property
     def discrete(self) -> bool:
@@ -90,7 +95,7 @@ class Family:
             "real": True,
             "positive": low > 0,
             "unit": low > 0 and high < 1,
-            "counts": low >= 0 and high <= 1e15 and observed.whole,
+            "counts": low >= 0 and high <= _MOST_FITTED_COUNT and observed.whole,
         }[self.support]
 
     def log_likelihood(self, values: Mapping[str, float], observed: Observed) -> float:

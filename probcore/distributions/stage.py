@@ -55,6 +55,9 @@ def stage_for(shown: Distribution, observed: Observed | None = None) -> Stage:
             top = max(top, min(histogram(observed, left, right).heights.max(), 3 * top))
         top = min(1.35 * top, 1.05) if family.discrete else 1.35 * top
         sliders = {parameter.name: _slider(parameter, shown, right - left) for parameter in family.parameters}
+        if family.ends:  # they share one slider
+            first, second = (sliders[name] for name in family.ends)
+            sliders |= dict.fromkeys(family.ends, _stepped(first[0], second[1]))
     return Stage(left, right, top, sliders, _stepped(left, right, whole=family.discrete))
 
 
@@ -98,7 +101,7 @@ def histogram(observed: Observed, left: float, right: float) -> Histogram:
         width = step * max(1, round(wanted / step))
     else:
         width, step = wanted, 0.0
-    origin = observed.values[0] - step / 2 - 1e-9 * width
+    origin = np.clip(observed.quantile([0.5])[0], left, right) - step / 2 - 1e-9 * width
     first, last = math.floor((left - origin) / width), math.ceil((right - origin) / width)
     edges = origin + width * np.arange(first, last + 1)
     return Histogram(edges, np.diff(observed.share_up_to(edges)) / width)
@@ -119,7 +122,7 @@ def _slider(parameter: Parameter, shown: Distribution, width: float) -> Slider:
     if parameter.limits[1] == 1 and not 0 < value < 0.05:
         return max(parameter.slider[0] / 10, 0), 1, 0.001
     low, high, step = _stepped(0, 3 * value or parameter.slider[1], whole=parameter.role == "count")
-    return (step if parameter.role in ("positive", "nonzero chance") else low), high, step
+    return (step if parameter.role in ("positive", "shape", "nonzero chance") else low), high, step
 
 
 def _stepped(low: float, high: float, whole: bool = False) -> Slider:

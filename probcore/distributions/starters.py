@@ -23,7 +23,7 @@ def number_columns(data: Dataset) -> list[str]:
     names = [name for name in data.columns if data[name].holds_numbers]
     return sorted(
         names,
-        key=lambda name: (data[name].kind == "constant", _named(_TIMES, name), data[name].kind != "number"),
+        key=lambda name: (data[name].kind == "constant", _named(_TIMES, name), _is_code(data, name)),
     )
 
 
@@ -67,6 +67,12 @@ def outcome_and_group(data: Dataset) -> tuple[str, str] | None:
         (outcome, group) for outcome in worded + numbers + labels for group in groups if group != outcome
     )
     return next(pairs, None)
+
+
+def _is_code(data: Dataset, name: str) -> bool:
+    """Labels, or 1, 2, 3 and so on without a gap."""
+    values = data[name].distinct
+    return data[name].kind != "number" or (len(values) > 1 and (values[0], values[-1]) == (1, len(values)))
 
 
 def _holds_counts(data: Dataset, name: str) -> bool:

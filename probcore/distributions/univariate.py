@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from probcore import phrases
 from probcore.distributions import wording
-from probcore.distributions.checks import checked, exact, generator, whole_number
+from probcore.distributions.checks import MOST_COUNT, checked, exact, generator, whole_number
 from probcore.distributions.families import family_named
 from probcore.distributions.family import Family, Values
 from probcore.distributions.observed import Observed, tally
@@ -34,13 +34,28 @@ class Distribution:
         if self.family.discrete:
             return self._call("pmf", x)
         # SciPy's beta density overflows near 0 where its logarithm does not.
-        return np.exp(self._call("logpdf", x))
+        with np.errstate(over="ignore"):
+            return np.exp(self._call("logpdf", x))
 
     def cdf(self, x: ArrayLike) -> np.ndarray:
         return self._call("cdf", x)
 
     def quantile(self, share: ArrayLike) -> np.ndarray:
-        return np.maximum(self._call("ppf", share), self.support[0])
+        if not self.family.discrete:
+            return self._call("ppf", share)
+        # Bisection, because SciPy's search over counts gives NaN, hangs or aborts on extreme parameters.
+        share = np.asarray(share, float)
+        reach = self.sd / np.sqrt(np.maximum(np.minimum(share, 1 - share), 1e-16)) + 1  # by Chebyshev
+        below = np.maximum(np.floor(self.mean - reach), self.support[0] - 1)
+        above = np.minimum(np.ceil(self.mean + reach), min(self.support[1], MOST_COUNT))
+        while (above - below > 1).any():
+            middle = above - (above - below) // 2
+            enough = self.cdf(middle) >= share
+            below, above = (
+                np.where(enough | (middle == above), below, middle),
+                np.where(enough, middle, above),
+            )
+        return above
 
     def interval(self, level: float = 0.95) -> tuple[float, float]:
         low, high = self.quantile([(1 - level) / 2, (1 + level) / 2])
@@ -55,8 +70,6 @@ class Distribution:
 
     def sample(self, size: int, seed: int = 0) -> np.ndarray:
         size, random = whole_number("size", size, 0, MOST_DRAWS), generator(seed)
-        if self.family.discrete and self.mean + 10 * self.sd > 1e17:
-            raise ProbcoreError(f"{self} gives counts too large to simulate. Choose milder parameters.")
         return self._call("rvs", size=size, random_state=random)
 
     @cached_property
@@ -126,7 +139,13 @@ class Distribution:
         return distribution(**description)
 
     def __str__(self) -> str:
-        values = (f"{name} = {phrases.number(value, 4)}" for name, value in self.parameters.items())
+        # A location needs enough digits to be placed within the spread.
+        spread = self.sd if self.family.support == "real" else 0
+        widths = {each.name: spread if each.role == "location" else 0 for each in self.family.parameters}
+        values = (
+            f"{name} = {wording.figure(value, widths[name], digits=4)}"
+            for name, value in self.parameters.items()
+        )
         return f"{self.family.title}({', '.join(values)})"
 
     def _call(self, method: str, *args: Any, **options: Any) -> Any:
@@ -187,8 +206,11 @@ def distribution(family: str, **parameters: float) -> Distribution:
             f"but got {phrases.names(parameters) or 'nothing'}."
         )
     values = {each.name: each.check(parameters[each.name]) for each in chosen.parameters}
-    if chosen.ascending:
-        low, high = chosen.ascending
+    if chosen.ends:
+        low, high = chosen.ends
         if values[low] >= values[high]:
             raise ProbcoreError(f"{low} ({exact(values[low])}) must be below {high} ({exact(values[high])}).")
-    return Distribution(chosen, values)
+    law = Distribution(chosen, values)
+    if not (law.mean + 10 * law.sd <= MOST_COUNT if chosen.discrete else abs(law.quantile(0.75)) < 1e300):
+        raise ProbcoreError(f"{law} gives values too extreme to hold. Choose milder parameters.")
+    return law

@@ -5,16 +5,16 @@ import math
 from probcore import phrases
 
 
-def figure(value: float, width: float, share: bool = False) -> str:
-    """`value` to three digits, or more if `width` is small beside it; a `share` as a percentage."""
+def figure(value: float, width: float, share: bool = False, digits: int = 3) -> str:
+    """`value` to `digits`, or more if `width` is small beside it; a `share` as a percentage."""
     if share:
-        return f"{figure(100 * value, 100 * width) if value >= 1e-11 else 0}%"
+        return f"{figure(100 * value, 100 * width) if value >= 1e-4 * width else 0}%"
     if not (width > 0 and math.isfinite(width) and math.isfinite(value) and value):
-        return phrases.number(value)
+        return phrases.number(value, digits)
     if abs(value) < 1e-9 * width:
         return "0"
-    digits = math.floor(math.log10(abs(value))) - math.floor(math.log10(width)) + 2
-    return phrases.number(value, min(max(digits, 3), 12))
+    needed = math.floor(math.log10(abs(value))) - math.floor(math.log10(width)) + 2
+    return phrases.number(value, min(max(digits, needed), 12))
 
 
 def span(low: float, high: float, share: bool = False, joint: str = "to") -> str:

@@ -1,5 +1,6 @@
 """One suite for every entry in the table of families, and the edges of the sliders."""
 
+import contextlib
 import itertools
 import math
 
@@ -60,7 +61,7 @@ def test_every_corner_of_the_sliders_draws_on_the_same_axes(typical):
     stage, family = stage_for(typical), typical.family
     for corner in itertools.product(*(slider[:2] for slider in stage.sliders.values())):
         values = dict(zip(stage.sliders, corner, strict=True))
-        if family.ascending and values["low"] >= values["high"]:
+        if family.ends and values["low"] >= values["high"]:
             continue
         shaded = distribution(family.name, **values).between(stage.left, stage.right, draws=30)
         figure = explorer(shaded, stage, pinned=[typical])
@@ -134,6 +135,28 @@ def test_a_far_tail_is_neither_rounded_to_zero_nor_called_certain():
     normal = distribution("normal", mean=0, sd=1)
     assert normal.between(10, 99).probability == pytest.approx(math.erfc(10 / 2**0.5) / 2, rel=1e-9, abs=0)
     assert "over 99.9%" in normal.between(-50, 50).summary
+
+
+def test_quantiles_of_counts_match_scipy():
+    shares = np.linspace(0.001, 0.999, 41)
+    for name, family in FAMILIES.items():
+        expected = family.call("ppf", family.defaults, shares)
+        np.testing.assert_allclose(distribution(name, **family.defaults).quantile(shares), expected)
+
+
+@pytest.mark.parametrize("name", FAMILIES)
+def test_extreme_typed_values_are_drawn_or_refused(name):
+    random, drawn = np.random.default_rng(0), 0
+    for _ in range(25):
+        values = {
+            each: random.choice([1e-300, 1e-9, 0.01, 0.5, 1, 1, 1e6, 1e15, 1e100])
+            for each in FAMILIES[name].defaults
+        }
+        with contextlib.suppress(pc.ProbcoreError):
+            shaded = distribution(name, **values).between(0, 1, draws=30)
+            assert pc.plots.figure(shaded).data and "nan" not in shaded.summary
+            drawn += 1
+    assert drawn
 
 
 def test_a_cauchy_curve_has_no_mean():

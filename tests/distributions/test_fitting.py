@@ -82,6 +82,12 @@ def test_a_table_of_counts_gives_the_fit_of_its_rows():
     )
 
 
+def test_a_far_offset_does_not_let_rounding_win():
+    assert fit(1e9 + np.random.default_rng(0).normal(size=500)).best.distribution.sd == pytest.approx(
+        1, abs=0.1
+    )
+
+
 def test_blanks_and_infinities_are_left_out_and_counted():
     assert "2 rows" in fit([1.5, 2.5, 4.0, np.nan, np.inf, 3.2]).notes[0]
 

@@ -3,11 +3,8 @@
 import itertools
 from dataclasses import dataclass, field
 
-import streamlit as st
-
-from pages.parts import set_choice
-from probcore.distributions import Distribution
-from probcore.distributions.observed import Observed
+from pages.parts import remember, set_choice
+from probcore.distributions import Distribution, Fit
 from probcore.distributions.stage import Stage, stage_for
 
 _SERIALS = itertools.count()
@@ -15,34 +12,40 @@ _SERIALS = itertools.count()
 
 @dataclass
 class Bench:
-    # The fit that the sliders started from. When that changes, they start again.
-    origin: Distribution | None
+    fit: Fit | None  # where the sliders started; when it changes, they start again
     shown: Distribution
     stage: Stage
     shaded: tuple[float, float]
     # Part of each widget's key, so that a new bench gets new widgets.
     serial: int = field(default_factory=lambda: next(_SERIALS))
 
+    def move_to(self, shown: Distribution) -> None:
+        """Only a typed value beyond the sliders' reach moves the axes."""
+        if not self.stage.reaches(shown):
+            self.stage = stage_for(shown, self.fit.observed if self.fit else None)
+        self.shown = shown
 
-def set_up(
-    shown: Distribution, origin: Distribution | None = None, observed: Observed | None = None
-) -> Bench:
-    stage = stage_for(shown, observed)
-    bench = _benches()[shown.family.name] = Bench(origin, shown, stage, stage.snapped(*shown.interval(0.68)))
+
+def set_up(shown: Distribution, fit: Fit | None) -> Bench:
+    stage = stage_for(shown, fit.observed if fit else None)
+    bench = _benches()[shown.family.name] = Bench(fit, shown, stage, stage.snapped(*shown.interval(0.68)))
     return bench
 
 
-def current_bench(default: Distribution, fitted: Distribution | None, observed: Observed | None) -> Bench:
-    bench = _benches().get(default.family.name)
-    return bench if bench and bench.origin == fitted else set_up(fitted or default, fitted, observed)
+def current_bench(default: Distribution, fit: Fit | None) -> Bench:
+    bench, start = _benches().get(default.family.name), fit.distribution if fit else None
+    if bench and (bench.fit.distribution if bench.fit else None) == start:
+        return bench
+    return set_up(start or default, fit)
 
 
-def open_in_sliders(shown: Distribution, column: str | None = None, observed: Observed | None = None) -> None:
-    set_up(shown, None if column is None else shown, observed)
+def open_in_sliders(shown: Distribution, column: str | None = None, fit: Fit | None = None) -> None:
+    set_up(shown, fit)
     set_choice("distributions_section", "Sliders")
     set_choice("distributions_family", shown.family.name)
     set_choice("distributions_start", column)
 
 
 def _benches() -> dict[str, Bench]:
-    return st.session_state.setdefault("distributions_benches", {})
+    """Kept with the table, whose values a fit holds on to."""
+    return remember("distributions_benches", None, dict)

@@ -54,7 +54,7 @@ def _show_parameters(fit: Fit, column: str) -> None:
         "Adjust with sliders",
         icon=":material/tune:",
         on_click=open_in_sliders,
-        args=(fitted, column, fit.observed),
+        args=(fitted, column, fit),
     )
 
 

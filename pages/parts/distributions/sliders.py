@@ -1,10 +1,12 @@
 """One family at a time, moved by sliders that start at its fit to a column."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import streamlit as st
+from plotly.graph_objects import Figure
 
-import probcore as pc
 from pages.parts import (
     ask,
     current_dataset,
@@ -16,15 +18,17 @@ from pages.parts import (
     show_sentence,
 )
 from pages.parts.distributions.bench import Bench, current_bench, set_up
-from pages.parts.distributions.controls import live, pick_family, slide_over
+from pages.parts.distributions.controls import ask_live, live, pick_family
 from probcore import phrases
-from probcore.distributions import FAMILIES, Distribution, Family, Fit, Range, distribution, fit_column
-from probcore.distributions.stage import stage_for
+from probcore.distributions import FAMILIES, Distribution, Range, distribution, fit_column
+from probcore.distributions.stage import Stage
 from probcore.distributions.starters import number_columns
 from probcore.distributions.univariate import QUANTILES
 from probcore.distributions.wording import figure
+from probcore.plots.distributions.curves import explorer
 
 _MOST_PINNED = 3
+_DRAWS = [0, 30, 100, 1_000, 10_000]
 
 
 def show() -> None:
@@ -42,46 +46,44 @@ def show() -> None:
     if fits:
         show_sentence(fits.about(name))
     family = FAMILIES[name]
-    _explore(family, fits.fits.get(name) if fits else None, column or "")
+    fit = fits.fits.get(name) if fits else None
+    overlay = (column, fit.observed) if column and fit else None
+    bench = current_bench(distribution(name, **family.defaults), fit)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        view = pick_view("Show", ["Shape", "Cumulative"], "distributions_view", label_visibility="collapsed")
+        draws = pick_one(
+            "Simulated draws",
+            _DRAWS,
+            "distributions_draws",
+            format_func=_name_draws,
+            label_visibility="collapsed",
+            width=200,
+        )
+        pinned = _pinned(bench)
+        st.button(
+            "Fit axes", help="Move the axes and the sliders to this curve.", on_click=_restage, args=(bench,)
+        )
+        typed = st.toggle("Type exact values", key="distributions_typed", persist_state="session")
+    _explore(
+        bench, typed, draws, partial(explorer, cumulative=view == "Cumulative", pinned=pinned, column=overlay)
+    )
     st.subheader(f"About the {family.title} family", anchor=False)
     st.markdown(family.use)
     st.latex(family.formula)
 
 
 @live
-def _explore(family: Family, fit: Fit | None, column: str) -> None:
-    observed = fit.observed if fit else None
-    bench = current_bench(
-        distribution(family.name, **family.defaults), fit.distribution if fit else None, observed
-    )
+def _explore(bench: Bench, typed: bool, draws: int, draw: Callable[[Range, Stage], Figure]) -> None:
     picture, controls = st.columns([5, 2], gap="medium")
-    below = st.container()
     with controls:
-        sliders = st.container()
-        typed = st.toggle("Type exact values", key="distributions_typed", persist_state="session")
-        cumulative = (
-            pick_view("Show", ["Shape", "Cumulative"], "distributions_view", label_visibility="collapsed")
-            != "Shape"
-        )
-        draws = slide_over("Simulated draws", [0, 30, 100, 1_000, 10_000], 0, "distributions_draws")
-        pinned = _pinned(bench, fit)
-        with sliders:
-            values, shaded = _typed(bench) if typed else _slid(bench)
-    with picture, section():
-        bench.shown = distribution(family.name, **values)
-        if typed and not bench.stage.reaches(bench.shown):
-            bench.stage = stage_for(bench.shown, observed)
-        result = ask(bench.shown.between, *shaded, draws)
-        bench.shaded = shaded
-        overlay = (column, observed) if observed else None
-        show_chart(
-            pc.plots.distributions.curves.explorer(result, bench.stage, cumulative, pinned, overlay),
-            key="distributions_chart",
-        )
-        # Below the controls, so that on a phone the sliders sit right under the chart.
-        with below:
-            st.markdown(_figures(result))
-            show_exports(result, str(bench.shown))
+        values, shaded = _typed(bench) if typed else _slid(bench)
+    bench.move_to(distribution(bench.shown.family.name, **values))
+    result = ask_live(bench.shown.between, *shaded, draws)
+    bench.shaded = shaded
+    with picture:
+        show_chart(draw(result, bench.stage), key="distributions_chart")
+    st.markdown(_figures(result))
+    show_exports(result, str(bench.shown))
 
 
 def _slid(bench: Bench) -> tuple[dict[str, float], tuple[float, float]]:
@@ -91,11 +93,13 @@ def _slid(bench: Bench) -> tuple[dict[str, float], tuple[float, float]]:
         low, high, step = map(float, bounds)
         return st.slider(label, low, high, value, step, "%.6g", key=f"distributions_{bench.serial}_{label}")
 
-    if family.ascending:  # one slider with two handles, which cannot cross
-        first, second = family.ascending
-        bounds = ranges[first][0], ranges[second][1], ranges[first][2]
+    if family.ends:  # one slider with two handles, which cannot cross
+        first, second = family.ends
+        bounds = ranges[first]
         low, high = slider("Lowest and highest value", bounds, (float(now[first]), float(now[second])))
-        values = {first: low, second: high if high > low else low + bounds[2]}
+        if low == high:
+            low, high = (low, low + bounds[2]) if high < bounds[1] else (high - bounds[2], high)
+        values = {first: low, second: high}
     else:
         values = {
             each.name: slider(each.label, ranges[each.name], float(now[each.name]))
@@ -117,25 +121,22 @@ def _typed(bench: Bench) -> tuple[dict[str, float], tuple[float, float]]:
     return values, (box("Shade from", bench.shaded[0]), box("Shade to", bench.shaded[1]))
 
 
-def _pinned(bench: Bench, fit: Fit | None) -> list[Distribution]:
+def _name_draws(draws: int) -> str:
+    return f"{draws:,} simulated draws" if draws else "No simulated sample"
+
+
+def _pinned(bench: Bench) -> list[Distribution]:
     pinned = st.session_state.setdefault("distributions_pinned", [])
-    with st.container(horizontal=True):
-        if st.button("Pin curve", help="Keep this curve on the chart to compare with."):
-            pinned[:] = [*(each for each in pinned if each != bench.shown), bench.shown][-_MOST_PINNED:]
-        if pinned:
-            st.button("Unpin", on_click=pinned.clear)
-        st.button(
-            "Fit axes",
-            help="Move the axes and the sliders' ranges to this curve.",
-            on_click=_restage,
-            args=(bench, fit),
-        )
+    if st.button("Pin curve", help="Keep this curve on the chart to compare with."):
+        pinned[:] = [*(each for each in pinned if each != bench.shown), bench.shown][-_MOST_PINNED:]
+    if pinned:
+        st.button("Unpin", on_click=pinned.clear)
     return pinned
 
 
-def _restage(bench: Bench, fit: Fit | None) -> None:
+def _restage(bench: Bench) -> None:
     with section():
-        set_up(bench.shown, bench.origin, fit.observed if fit else None).shaded = bench.shaded
+        set_up(bench.shown, bench.fit).shaded = bench.shaded
 
 
 def _figures(result: Range) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import streamlit as st
 
 import probcore as pc
-from pages.parts import ask, current_dataset, pick_one, pick_text, pick_view, section, show_chart
-from pages.parts.distributions.controls import live, show_result, slide, slide_over, type_number
+from pages.parts import current_dataset, pick_one, pick_text, pick_view, section, show_chart
+from pages.parts.distributions.controls import ask_live, live, show_result, slide, slide_over, type_number
 from pages.parts.updating import priors
 from pages.parts.updating.choices import pick_level
 from probcore import distributions
@@ -72,14 +72,16 @@ def _from_column() -> Update | Shares:
         success = pick_level(
             "Counting", levels, "updating_success", likely_success(levels) if len(levels) else None
         )
-        return ask(
+        return ask_live(
             distributions.update_chance, data, name, success, priors.beta_prior(), _future(20), _level()
         )
     if model == SHARES:
-        return ask(distributions.update_shares, data, name, priors.dirichlet_prior(), _future(20), _level())
+        return ask_live(
+            distributions.update_shares, data, name, priors.dirichlet_prior(), _future(20), _level()
+        )
     if model == RATE:
-        return ask(distributions.update_rate, data, name, priors.gamma_prior(), _future(1), _level())
-    return ask(distributions.update_mean, data, name, priors.normal_prior(), _level())
+        return ask_live(distributions.update_rate, data, name, priors.gamma_prior(), _future(1), _level())
+    return ask_live(distributions.update_mean, data, name, priors.normal_prior(), _level())
 
 
 def _from_counts() -> Update | Shares:
@@ -89,7 +91,7 @@ def _from_counts() -> Update | Shares:
             type_number("Successes", 7, "updating_successes"),
             type_number("Trials", 20, "updating_trials"),
         )
-        return ask(distributions.beta_binomial, *counts, priors.beta_prior(), _future(20), _level())
+        return ask_live(distributions.beta_binomial, *counts, priors.beta_prior(), _future(20), _level())
     if model == SHARES:
         text = pick_text(
             "Counts",
@@ -97,7 +99,7 @@ def _from_counts() -> Update | Shares:
             "red 12, green 7, blue 2",
             help="A name and a count for each category, with commas between.",
         )
-        return ask(
+        return ask_live(
             distributions.dirichlet_multinomial,
             read_counts(text),
             priors.dirichlet_prior(),
@@ -109,10 +111,12 @@ def _from_counts() -> Update | Shares:
         exposure = type_number(
             "Exposure", 5.0, "updating_exposure", step=1.0, help="In days, kilometres or any other unit."
         )
-        return ask(distributions.gamma_poisson, events, exposure, priors.gamma_prior(), _future(1), _level())
+        return ask_live(
+            distributions.gamma_poisson, events, exposure, priors.gamma_prior(), _future(1), _level()
+        )
     mean, n = type_number("Average", 12.0, "updating_mean", step=1.0), type_number("Values", 8, "updating_n")
     sd = type_number("Known standard deviation", 6.0, "updating_sd", step=1.0)
-    return ask(distributions.normal_normal, mean, n, sd, priors.normal_prior(), _level())
+    return ask_live(distributions.normal_normal, mean, n, sd, priors.normal_prior(), _level())
 
 
 def _from_coin() -> Update:
@@ -123,7 +127,7 @@ def _from_coin() -> Update:
         st.button("Start again", on_click=_set_flips, args=(0,))
     chance = slide("True chance of heads", 0.0, 1.0, 0.7, 0.01, "updating_chance")
     prior, level = priors.beta_prior(), _level()
-    return ask(
+    return ask_live(
         distributions.flip_coin,
         flips,
         chance,

@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 from probcore.distributions import Predictive, Shares, Update
 from probcore.distributions.stage import window
 from probcore.plots.defaults import default_figure
-from probcore.plots.distributions.curves import curve
+from probcore.plots.distributions.curves import curve, steady_figure
 from probcore.plots.distributions.groups import dots, rows_figure
 from probcore.plots.style import BLUE, GREY, ORANGE, faded, new_figure, value_axis
 
@@ -33,7 +33,7 @@ def updating(result: Update) -> go.Figure:
         if each
     )
     top = np.clip(max(others), peak, 2 * peak)
-    return new_figure(
+    return steady_figure(
         traces,
         xaxis=value_axis(
             result.quantity, range=span, tickformat="~%" if result.is_share else None, zeroline=False
@@ -46,7 +46,7 @@ def _span(result: Update) -> tuple[float, float]:
     """All three curves if the posterior stays readable, and otherwise the posterior and the likelihood."""
     own = window(result.posterior)
     near = np.r_[own, window(result.likelihood) if result.likelihood else own]
-    wide = np.array([0.0, 1.0]) if result.is_share else np.r_[near, window(result.prior)]
+    wide = np.array([0.0, 1.0]) if result.is_share else np.r_[near, result.prior.interval(0.99)]
     ends = wide if np.ptp(wide) < 5 * np.ptp(near) else near
     return float(ends.min()), float(ends.max())
 

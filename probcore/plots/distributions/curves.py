@@ -18,6 +18,20 @@ _PINNED = ((GREEN, "dash"), (PINK, "dot"), (RED, "dashdot"))
 _HOVER = "%{x:,.6~g}: %{y:.4~g}"
 
 
+def steady_figure(
+    traces: Sequence[Any], xaxis: dict[str, Any], yaxis: dict[str, Any], **layout: Any
+) -> go.Figure:
+    """For a chart beside sliders: fitted margins would shift the axes and cost a second layout."""
+    return new_figure(
+        traces,
+        xaxis=xaxis | {"automargin": False},
+        yaxis=yaxis | {"automargin": False},
+        margin={"l": 60, "r": 12, "t": 40, "b": 50, "autoexpand": False},
+        legend={"yref": "container", "y": 1, "yanchor": "top", "bgcolor": faded(GREY, 0)},
+        **layout,
+    )
+
+
 def curve(
     shown: Distribution,
     span: tuple[float, float],
@@ -102,12 +116,7 @@ def _shaded(shaded: Range, span: tuple[float, float], cumulative: bool) -> list[
     x, y = whole["x"], whole["y"]
     inside = (x >= shaded.low) & (x <= shaded.high)
     if shown.family.discrete and not cumulative and len(x) == span[1] - span[0] + 1:
-        marker = {
-            "color": inside.astype(int),
-            "colorscale": [[0, faded(BLUE, 0.3)], [1, faded(BLUE, 0.85)]],
-            "cmin": 0,
-            "cmax": 1,
-        }
+        marker = {"color": BLUE, "opacity": np.where(inside, 0.85, 0.3)}
         bars = {
             "type": "bar",
             "x": x,
@@ -137,7 +146,7 @@ def _staged(traces: list[Trace], stage: Stage, shown: Distribution, cumulative: 
     discrete, pad = shown.family.discrete, 0.6 * shown.family.discrete
     height = "chance of at most this" if cumulative else "probability" if discrete else "density"
     ticks = {"dtick": 1} if discrete and stage.right - stage.left <= 12 else {}
-    return new_figure(
+    return steady_figure(
         traces,
         xaxis=value_axis(range=[stage.left - pad, stage.right + pad], zeroline=False, **ticks),
         yaxis=value_axis(height, range=[0, 1.03 if cumulative else stage.top]),

@@ -5,15 +5,15 @@ import plotly.graph_objects as go
 
 from probcore.distributions import CentralLimit, LargeNumbers, PoissonLimit, distribution
 from probcore.plots.defaults import default_figure
-from probcore.plots.distributions.curves import curve, values_trace
-from probcore.plots.style import BLUE, GREY, ORANGE, faded, new_figure, value_axis
+from probcore.plots.distributions.curves import curve, steady_figure, values_trace
+from probcore.plots.style import BLUE, GREY, ORANGE, faded, value_axis
 
 
 @default_figure.register
 def poisson_limit(result: PoissonLimit) -> go.Figure:
     chances = result.chances
     right = result.rate + 4 * np.sqrt(result.rate) + 2
-    return new_figure(
+    return steady_figure(
         [
             go.Bar(x=chances["count"], y=chances["binomial"], name="binomial", marker_color=faded(BLUE, 0.8)),
             go.Scatter(
@@ -45,7 +45,7 @@ def large_numbers(result: LargeNumbers) -> go.Figure:
             )
         )
         limits = [mean - 1.1 * reach[0], mean + 1.1 * reach[0]]
-    return new_figure(
+    return steady_figure(
         runs,
         showlegend=True,
         xaxis=value_axis("draws so far", type="log", dtick=1),
@@ -57,7 +57,7 @@ def large_numbers(result: LargeNumbers) -> go.Figure:
 def central_limit(result: CentralLimit) -> go.Figure:
     span = (-4.0, 4.0)
     bell = curve(distribution("normal", mean=0, sd=1), span, "normal", ORANGE)
-    return new_figure(
+    return steady_figure(
         [values_trace(result.averages, span, f"averages of {result.n:,}", BLUE), bell],
         xaxis=value_axis("standard errors from the mean", range=span, zeroline=False),
         yaxis=value_axis("density", range=[0, 0.9]),

@@ -6,6 +6,7 @@ import plotly.graph_objects as go
 from probcore.distributions import Dirichlet, Multinomial, MultivariateNormal, Slice
 from probcore.distributions.stage import window
 from probcore.plots.defaults import default_figure
+from probcore.plots.distributions.curves import steady_figure
 from probcore.plots.style import BLUE, GREY, ORANGE, SEQUENTIAL, SKY, faded, new_figure, value_axis
 
 _HEIGHT = np.sqrt(3) / 2
@@ -102,7 +103,7 @@ def contours(result: Slice, reach: float | None = None) -> go.Figure:
         go.Scatter(sliced, x=result.conditional.density(y), y=y, xaxis="x2", name="Y on the slice"),
     ]
     side = {"domain": [0.82, 1], "visible": False, "range": [0, 6 / np.ptp(x) * 2.2]}
-    return new_figure(
+    return steady_figure(
         traces,
         height=480,
         xaxis=value_axis("X", domain=[0, 0.8], range=x[[0, -1]], constrain="domain", constraintoward="right"),
