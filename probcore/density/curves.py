@@ -120,7 +120,7 @@ class Curve:
         # A change counts when it exceeds what is unknown about the curve at its two ends.
         doubt = ((self.band["curve high"] - self.band["curve low"]) / 2).to_numpy()[inside]
         turns = _turning_points(trend, doubt)
-        stops = [f"{pairs.say_y(trend[at])} at {pairs.say_x(self.grid[inside[at]])}" for at in turns]
+        stops = [f"{pairs.say_y(trend[at])} {pairs.say_x(self.grid[inside[at]])}" for at in turns]
         season = f" A season repeats every {pairs.say_span(self.period)}." if self.period else ""
         if not turns:
             finding = (

@@ -24,7 +24,7 @@ _MOST_POINTS = 20_000
 _LEAST_ROWS = 10
 _FEW_ROWS = 100
 # The last climb stops after this many points times columns times components.
-_CLIMB_BUDGET = 30_000_000
+_CLIMB_BUDGET = 50_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,11 +74,11 @@ class GaussianMixture:
         bic = {len(run.history[0].weights): run.bic(sample.n) + rescaling for run in runs}
         run, notes = min(runs, key=lambda run: run.bic(sample.n)), points.notes
         if sample is not points:
-            run = Run(run.history[-1:], [], run.shared)
+            run = Run(run.history[:1], [], run.shared)
             notes.append(
-                f"The search used a seeded sample of {sample.n:,} rows; the replay starts where it ended."
+                f"The components and their start were chosen on a seeded sample of {sample.n:,} rows."
             )
-        steps = int(np.clip(_CLIMB_BUDGET / (cloud.x.size * len(run.history[0].weights)), 20, 400))
+        steps = int(np.clip(_CLIMB_BUDGET / (cloud.x.size * len(run.history[0].weights)), 50, 400))
         run = cloud.climb(run, steps, 1e-13)
         order = np.argsort(run.history[-1].means[:, 0], kind="stable")
         run = Run([bells.ordered(order) for bells in run.history], run.log_likelihoods, run.shared)
@@ -154,7 +154,7 @@ class GaussianMixture:
     def telling_columns(self) -> np.ndarray:
         """Places in `columns`, those on which the groups differ most first."""
         _, means, sds = self._by_group
-        return np.argsort(-means.std(0) / sds.mean(0), kind="stable")
+        return np.argsort(-means.std(0) / np.maximum(sds.mean(0), self.unit), kind="stable")
 
     @property
     def summary(self) -> str:
@@ -172,7 +172,7 @@ class GaussianMixture:
         shares, means, sds = self._by_group
         place = self.telling_columns[0]
         described = phrases.listed(
-            f"{phrases.percent(share)} around {rounded(mean, sd)}"
+            f"{phrases.percent(share)} around {rounded(mean, max(sd, self.unit[place]))}"
             for share, mean, sd in zip(shares, means[:, place], sds[:, place], strict=True)
         )
         by = f"By {phrases.quoted(self.columns[place])}: {described}."
@@ -190,10 +190,13 @@ class GaussianMixture:
 
     @cached_property
     def _by_group(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        mass = (self.groups == np.arange(self.n_groups)[:, None]) * self.weights
-        within = mass / mass.sum(1, keepdims=True)
-        means = within @ self.means
-        return mass.sum(1), means, np.sqrt(within @ (self.sds**2 + (self.means - means[self.groups]) ** 2))
+        """From the rows, since components that share a covariance do not show each group's own spread."""
+        values, mass = self.points.values, self.memberships(self.points.values).T * self.points.weights
+        means = np.array([np.average(values, 0, part) for part in mass])
+        variances = [
+            np.average((values - mean) ** 2, 0, part) for mean, part in zip(means, mass, strict=True)
+        ]
+        return mass.sum(1) / self.points.n, means, np.sqrt(variances)
 
 
 @dataclass(frozen=True, eq=False)

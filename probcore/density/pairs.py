@@ -99,8 +99,10 @@ class Pairs:
     def say_x(self, place: float) -> str:
         shown, span = self.x_shown(np.array([place]))[0], np.ptp(self.x)
         if self.is_date:
-            return shown.strftime("%b %Y" if span > 1000 else "%Y-%m-%d" if span > 5 else "%Y-%m-%d %H:%M")
-        text = rounded(shown, shown if self.logarithmic else span / 2)
+            return shown.strftime(
+                "in %b %Y" if span > 1000 else "on %d %b %Y" if span > 5 else "at %H:%M, %d %b"
+            )
+        text = f"at {rounded(shown, shown if self.logarithmic else span / 2)}"
         return text.replace(",", "") if 1000 <= self.x.min() < self.x.max() < 2200 else text  # years
 
     def say_y(self, value: float) -> str:

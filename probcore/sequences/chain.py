@@ -88,10 +88,10 @@ class MarkovChain:
     @cached_property
     def summary(self) -> str:
         name, moves = phrases.quoted(self.column), phrases.counted(self.counts.sum(), "move")
-        verdict = memory_check.next_on_current(self.counts).verdict
-        if verdict == "negligible":
+        test = memory_check.next_on_current(self.counts)
+        if test.verdict == "negligible":
             return f"In {moves}, the current {name} says next to nothing about the next one."
-        if verdict == "inconclusive":
+        if test.verdict == "inconclusive":
             return f"The {moves} seen show no clear sign that the next {name} depends on the current one."
         totals, overall = self.counts.sum(1, keepdims=True), self.counts.sum(0) / self.counts.sum()
         excess = (self.counts - totals * overall) / np.sqrt(np.maximum(totals * overall, 1))
@@ -100,8 +100,10 @@ class MarkovChain:
         chance, usual = (
             phrases.percent(float(p)) for p in (self.transition[source, target], overall[target])
         )
+        degree = ", but only slightly" if memory_check.is_slight(test.effect) else ""
         return (
-            f"The next {name} depends on the current one. After {phrases.quoted(self.states[source])} comes "
+            f"The next {name} depends on the current one{degree}. "
+            f"After {phrases.quoted(self.states[source])} comes "
             f"{phrases.quoted(self.states[target])} {chance} of the time "
             f"({self.counts[source, target]:,} of {totals[source, 0]:,}), against {usual} overall."
         )

@@ -138,10 +138,12 @@ def absorption(chain: "MarkovChain", target: int | None) -> Absorption:
     steps = pd.Series(visits @ chances.sum(1) / np.maximum(chances.sum(1), 1e-300), states[leading])
     start = chain.latest if chain.latest in steps.index else steps.index[0]
     kind = f"Never left once reached: {phrases.names(states[ends])}. " if target is None else ""
-    summary = (
-        f"{kind}From {phrases.quoted(start)}, the chance of getting there is "
-        f"{_largest(probabilities.loc[start])}, after {phrases.number(steps[start])} steps on average."
-    )
+    arrival = f"the chances of each are {_largest(probabilities.loc[start])}"
+    if ends.sum() == 1:
+        chance = phrases.percent(probabilities.loc[start].sum())
+        arrival = f"the chance of reaching {phrases.names(states[ends])} is {chance}"
+    wait = f"after {phrases.number(steps[start])} steps on average"
+    summary = f"{kind}From {phrases.quoted(start)}, {arrival}, {wait}."
     notes = [doubt] if target is None and (doubt := _one_way_doubt(chain, ends)) else []
     if (stranded := ~leading & ~ends).any():
         notes.append(f"No path was seen from {phrases.names(states[stranded], last='or')}.")

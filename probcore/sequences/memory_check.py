@@ -9,6 +9,7 @@ import pandas as pd
 
 import probcore as pc
 from probcore import phrases
+from probcore.dependence.verdicts import strength
 from probcore.errors import ProbcoreError
 
 
@@ -21,18 +22,24 @@ class MarkovCheck:
     triples: np.ndarray
     verdict: str
     p_value: float
+    effect: float
     notes: Sequence[str]
+
+    @property
+    def fails(self) -> bool:
+        """A long series shows dependence that is too small to matter, and that does not count."""
+        return self.verdict == "dependent" and not is_slight(self.effect)
 
     @property
     def summary(self) -> str:
         name = phrases.quoted(self.column)
-        if self.verdict == "negligible":
-            return f"The Markov property holds: given the current {name}, the one before adds little."
         if self.verdict == "inconclusive":
             return (
                 f"No clear sign that the {name} before the current one matters, though the data cannot rule "
                 "it out."
             )
+        if not self.fails:
+            return f"The Markov property is close enough: the {name} before the current one adds little."
         return (
             f"The Markov property fails: the {name} before the current one matters too "
             f"({phrases.p_value(self.p_value)}). One-step chances hold on average, but forecasts further "
@@ -66,7 +73,11 @@ def check(column: str, states: list[str], triples: np.ndarray) -> MarkovCheck:
         _as_table(triples, ["previous", "current", "next"]), "next", "previous", given=["current"]
     )
     note = f"Tested on {phrases.counted(triples.sum(), 'run')} of three steps."
-    return MarkovCheck(column, states, triples, test.verdict, test.p_value, [note])
+    return MarkovCheck(column, states, triples, test.verdict, test.p_value, test.effect, [note])
+
+
+def is_slight(effect: float) -> bool:
+    return strength(effect) == "tiny"
 
 
 def next_on_current(counts: np.ndarray) -> Any:

@@ -49,11 +49,15 @@ def suggest_layout(data: Table) -> Layout:
     data = as_dataset(data)
     order, sequence = _clock(data) if data.weights is None else (None, None)
     usable = [name for name in data.columns_of("label", "number") if name not in (order, sequence)]
-    sequences = _changes(_top(data[sequence])) + 1 if sequence else 0
+    # A column that never changes within a sequence, such as a customer's country, has no moves.
+    owners = data[sequence].places if sequence else np.zeros(min(data.n_rows, _ROWS_SEEN), np.uint8)
+    rows = np.flatnonzero(owners < 200)[:_ROWS_SEEN]
+    rows = rows[np.argsort(owners[rows], kind="stable")]
+    within = np.diff(owners[rows]) == 0
 
     def unfitness(name: str) -> tuple[bool, ...]:
         column = data[name]
-        standing = _changes(_top(column)) < (sequences or len(column.distinct))
+        standing = not np.diff(column.places[rows])[within].any()
         return standing, is_clock(column), is_row_number(column), column.is_numeric, len(column.distinct) > 30
 
     ranked = sorted(usable[:_COLUMNS_TRIED], key=unfitness)

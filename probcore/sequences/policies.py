@@ -57,7 +57,7 @@ class _Problem:
         return _PRECISION * np.abs(self.rewards).max() / (1 - self.discount)
 
     def worth(self, values: np.ndarray) -> np.ndarray:
-        return self.rewards + self.discount * self.transition @ values
+        return self.rewards + self.discount * (self.transition @ values)
 
     def best_worth(self, values: np.ndarray) -> np.ndarray:
         return np.where(self.allowed, self.worth(values), -np.inf).max(1)

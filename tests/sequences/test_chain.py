@@ -82,6 +82,22 @@ def test_independent_draws_are_not_called_a_pattern():
     )
 
 
+def test_a_trace_of_memory_in_a_long_series_is_called_slight():
+    flips = np.random.default_rng(0).random(200_000) < 0.49
+    series = np.array(list("ab"))[flips.cumsum() % 2]
+    assert "only slightly" in chain_of(series).summary
+    check = chain_of(np.column_stack([series[:100_000], series[100_000:]]).ravel()).check()
+    assert (check.verdict, check.fails) == ("dependent", False)
+
+
+def test_interleaved_sequences_are_told_apart_and_a_fixed_trait_is_no_default():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"month": np.arange(600) // 60, "customer": [f"c{n % 60}" for n in range(600)]})
+    table = table.assign(region=["north", "south"] * 300, plan=rng.choice(["free", "paid"], 600))
+    layout = suggest_layout(table)
+    assert (layout.value, layout.order, layout.sequence) == ("plan", "month", "customer")
+
+
 def test_rare_levels_are_pooled():
     chain = chain_of([f"page {page}" for page in np.random.default_rng(0).zipf(1.5, 3_000) % 200])
     assert (len(chain.states), chain.counts.sum()) == (30, 2_999)

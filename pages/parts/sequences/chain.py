@@ -39,7 +39,7 @@ def show() -> None:
         result = _answer(chain, question)
         show_answer(result)
         if question == "Time to reach":
-            frame = result.to_frame()
+            frame = result.to_frame().round({"average steps": 1})
             show_table(frame, percent=list(frame.columns[1:-1]))
         elif question != "Markov check":
             _mention_memory(chain)
@@ -75,5 +75,5 @@ def _answer(chain: "pc.sequences.MarkovChain", question: str) -> Result:
 
 
 def _mention_memory(chain: "pc.sequences.MarkovChain") -> None:
-    if chain.triples.any() and (check := ask(chain.check)).verdict == "dependent":
+    if chain.triples.any() and (check := ask(chain.check)).fails:
         show_notes([check.summary])

@@ -51,8 +51,9 @@ def show() -> None:
     with chart:
         show_chart(figures.decoded(result, end), key="hidden")
     table = result.state_table()
+    digits = {name: st.column_config.NumberColumn(format="%.4g") for name in ("mean", "sd")}
     shares = [name for name in table if name.startswith(("share", "to state", "P("))]
-    show_table(table.round(4), percent=shares)
+    show_table(table.round({"average stay": 1}), column_config=digits, percent=shares)
     show_notes(result.notes)
     show_exports(result, f"Hidden states of {column}")
     if (details := st.expander("How it works", on_change="rerun", key="sequences_method")).open:
