@@ -105,6 +105,10 @@ class Posteriors(Mapping[str, dict[str, float]]):
         )
         return sentence.strip() + ("" if self.exact else " These figures are approximate.")
 
+    def likeliest(self, name: str, most: int) -> list[int]:
+        """The positions of a node's `most` likeliest states, in the node's own order."""
+        return sorted(np.argsort(-self.arrays[name], kind="stable")[:most].tolist())
+
     def to_frame(self) -> pd.DataFrame:
         rows = [
             (name, *cell, name in self.evidence)

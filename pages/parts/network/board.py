@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
 import probcore as pc
@@ -80,21 +79,21 @@ def _take_clicks() -> None:
 def _states(
     node: pc.networks.Node, seen: str | None, posteriors: pc.networks.Posteriors | None
 ) -> dict[str, Any]:
-    """A card's rows. Of very many states, it has the observed one and the likeliest."""
-    shares = posteriors.arrays[node.name] if posteriors else np.array([float(s == seen) for s in node.states])
+    """A card's rows. Of very many states, it has the likeliest."""
     shown = len(node.states) if len(node.states) <= _MOST_STATES else _MOST_STATES - 1
     rows = []
-    for index in sorted(np.argsort(-shares, kind="stable")[:shown]):
-        state, share = node.states[index], float(shares[index])
-        row = {"name": state, "share": share, "observed": state == seen, "figure": "", "tip": state}
+    for index in posteriors.likeliest(node.name, shown) if posteriors else range(shown):
+        state = node.states[index]
+        row = {"name": state, "observed": state == seen, "share": 0, "figure": "", "tip": state}
         rows.append(row | _figures(posteriors, node, index) if posteriors else row)
     return {"states": rows, "more": len(node.states) - shown}
 
 
 def _figures(posteriors: pc.networks.Posteriors, node: pc.networks.Node, index: int) -> dict[str, Any]:
-    share = posteriors.arrays[node.name][index]
+    share = float(posteriors.arrays[node.name][index])
     figure = "<0.1%" if 0 < share < 0.001 else ">99.9%" if 0.999 < share < 1 else phrases.percent(share)
     row: dict[str, Any] = {
+        "share": share,
         "figure": figure,
         "tip": f"{node.name} = {node.states[index]}: {phrases.percent(share)}",
     }

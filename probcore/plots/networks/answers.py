@@ -2,7 +2,6 @@
 
 from itertools import pairwise
 
-import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
@@ -38,9 +37,7 @@ def posteriors_figure(posteriors: Posteriors) -> go.Figure:
     net, lines = posteriors.net, {}
     for name, values in posteriors.arrays.items():
         about = "≈" * (name in posteriors.intervals)
-        likeliest = np.sort(
-            np.argsort(-values, kind="stable")[: 1 if name in posteriors.evidence else _MOST_LINES]
-        )
+        likeliest = posteriors.likeliest(name, 1 if name in posteriors.evidence else _MOST_LINES)
         lines[name] = [f"{net[name].states[i]}: {about}{phrases.percent(values[i])}" for i in likeliest]
     return graph_figure(net.parents, lines, dict.fromkeys(posteriors.evidence, ORANGE))
 
