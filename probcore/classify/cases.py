@@ -9,8 +9,9 @@ import pandas as pd
 from probcore.classify.values import Values
 from probcore.dataset import count_codes, cross_codes
 
-_MOST_CHARACTERS = 6_000_000
+_MOST_CHARACTERS = 2_500_000
 _FEWEST_SAMPLED = 1_000
+_MOST_TEXTS = 30_000
 _ODD_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -29,6 +30,10 @@ class Cases:
     @cached_property
     def class_counts(self) -> np.ndarray:
         return count_codes([self.labels], [len(self.classes) + 1], self.weights)[:-1]
+
+    @property
+    def has_text(self) -> bool:
+        return any(column.kind == "text" for column in self.columns)
 
     @property
     def counts(self) -> np.ndarray:
@@ -60,9 +65,9 @@ class Cases:
 
         Rare classes are thinned last, and `scale` undoes the thinning.
         """
-        most = max(min(most, self._rows_of_text()), _FEWEST_SAMPLED)
-        if self.scale is not None and len(self.labels) <= most:
+        if self.scale is not None and len(self.labels) <= max(most, _FEWEST_SAMPLED):
             return self
+        most = max(min(most, self._rows_of_text()), _FEWEST_SAMPLED)
         rows, counts = self._distinct_rows(seed)
         counts, scale = _thin(self.labels[rows], counts, len(self.classes), most)
         rows, counts = rows[counts > 0], counts[counts > 0]
@@ -124,7 +129,7 @@ class Cases:
         """How many rows hold as much text as is read in a second or so."""
         texts = [column.texts() for column in self.columns if column.kind == "text"]
         length = sum(float(np.mean(text.str.len())) for text in texts if len(text))
-        return int(_MOST_CHARACTERS / max(length, 1))
+        return min(int(_MOST_CHARACTERS / length), _MOST_TEXTS) if length else len(self.labels)
 
 
 def _hashes(column: Values) -> np.ndarray:

@@ -8,7 +8,7 @@ import numpy as np
 
 from probcore import phrases
 from probcore.classify.cases import Cases
-from probcore.classify.values import values_of
+from probcore.classify.values import values_in
 from probcore.dataset import Dataset, count
 from probcore.errors import ProbcoreError
 
@@ -81,8 +81,8 @@ def choose_cases(
         notes.append(f"Left out {phrases.counted(n_blank, 'case')} with a blank {phrases.quoted(target)}.")
     if group_name is not None:
         notes.append(f"Rows with the same {phrases.quoted(group_name)} are held out together.")
-    columns = tuple(values_of(data, name) for name in names)
-    groups = None if group_name is None else values_of(data, group_name)
+    columns = tuple(values_in(data, names).values())
+    groups = None if group_name is None else values_in(data, [group_name])[group_name]
     return Cases(columns, classes, labels, data.weights, groups), notes
 
 

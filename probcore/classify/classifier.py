@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from probcore.classify.cases import Cases
-from probcore.classify.features import Feature, Reader
+from probcore.classify.features import Feature, Reader, Vocabulary
 from probcore.classify.values import Rows
 from probcore.classify.weighting import Weighting
 from probcore.dataset import cross_codes
@@ -14,6 +14,7 @@ from probcore.memory import require_memory
 from probcore.results import Progress
 
 _CELLS_AT_ONCE = 100_000
+_TEXTS_AT_ONCE = 4_000
 _WEIGHTS_AT_ONCE = 8_000_000
 
 
@@ -63,6 +64,8 @@ class Classifier:
     ) -> Iterator[tuple[slice, np.ndarray | None]]:
         """Runs of rows small enough for the processor's cache, with their weights by feature and row."""
         step = _CELLS_AT_ONCE // max(len(self.class_counts), len(readers) // 16)
+        if any(isinstance(feature, Vocabulary) for feature in self.features):
+            step = min(step, _TEXTS_AT_ONCE)
         for batch in _runs(size, _WEIGHTS_AT_ONCE // len(readers)):
             length = batch.stop - batch.start
             weights = patterns = None

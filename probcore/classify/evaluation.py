@@ -38,7 +38,7 @@ class Reliability:
         return (
             f"The stated chances of {about} are not all reliable: where the model said about "
             f"{phrases.percent(worst['predicted'])}, it happened {phrases.percent(worst['observed'])} "
-            "of the time."
+            "of the time. Features may act together in ways that naive Bayes cannot express."
         )
 
     def to_frame(self) -> pd.DataFrame:

@@ -12,13 +12,15 @@ from probcore import phrases
 from probcore.classify.classifier import known_values, softmax
 from probcore.classify.features import Bins, Gaussians, Reader, Vocabulary
 from probcore.classify.likelihoods import likelihood_table
-from probcore.classify.values import one_case
+from probcore.classify.values import check_case
+from probcore.classify.words import words_among
 
 if TYPE_CHECKING:
     from probcore.classify.model import NaiveBayes
 
 _ONLY_ROW = slice(0, 1)
 _WORTH_ASKING = 0.002
+_DISCOUNTED = 0.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +35,10 @@ class Step:
 
     @property
     def label(self) -> str:
-        return phrases.quoted(self.value) if self.is_word else f"{self.feature} = {self.value}"
+        if not self.is_word:
+            return f"{self.feature} = {self.value}"
+        # Only descriptions, such as "a 5-digit number", hold a space.
+        return self.value if " " in self.value else phrases.quoted(self.value)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,8 +57,17 @@ class Explanation:
     @property
     def path(self) -> pd.DataFrame:
         """The probability of each class at the prior, and then after each step."""
-        scores = np.cumsum([np.log(self.prior.to_numpy()), *(step.evidence for step in self.steps)], 0)
-        return pd.DataFrame(softmax(scores.T).T, columns=self.prior.index)
+        return pd.DataFrame(softmax(self._scores.T).T, columns=self.prior.index)
+
+    @property
+    def log_odds_moves(self) -> np.ndarray:
+        """What each step adds to the log odds of the class, which shows even where the chance is near 1."""
+        place = self.prior.index.get_loc(self.about)
+        return np.diff([_log_odds(scores, place) for scores in self._scores])
+
+    @property
+    def _scores(self) -> np.ndarray:
+        return np.cumsum([np.log(self.prior.to_numpy()), *(step.evidence for step in self.steps)], 0)
 
     @property
     def summary(self) -> str:
@@ -90,7 +104,7 @@ def chance(probability: float) -> str:
 
 
 def explain(model: "NaiveBayes", case: Mapping[str, Any], label: int | None) -> Explanation:
-    readers = model.readers(one_case(case))
+    readers = model.readers(check_case(case))
     known = known_values(readers, _ONLY_ROW, 1)[:, 0]
     weights = model.classifier.weights(known[None])[0]
     steps = [
@@ -120,7 +134,7 @@ def _steps(model: "NaiveBayes", readers: list[Reader | None], place: int, weight
         return [
             Step(feature.name, reader.values.texts()[0], weight, weight * reader.evidence(_ONLY_ROW)[:, 0])
         ]
-    words = np.sort(reader.values.words.among(feature.words).indices)
+    words = words_among(reader.values.texts(), feature.words).indices
     weight *= float(feature.shares(len(words)))
     return [Step(feature.name, feature.words[w], weight, weight * feature.evidence[w], True) for w in words]
 
@@ -151,6 +165,9 @@ def _notes(
         yield f"The model does not use {phrases.names(unused)}."
     if blank := [reader.values.name for reader in given if not len(reader.values.distinct)]:
         yield f"A blank is no evidence: {phrases.names(blank)}."
+    if discounted := [step for step in steps if not step.is_word and step.weight < _DISCOUNTED]:
+        weights = phrases.listed(f"{phrases.quoted(step.feature)} {step.weight:.2f}" for step in discounted)
+        yield f"Weights below the usual 1, for repeating other features or telling little: {weights}."
     with_steps = {step.feature for step in steps}
     for reader in given:
         name = phrases.quoted(reader.values.name)

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from probcore.classify.values import Rows, Values
+from probcore.classify.words import words_among
 
 # Squares of anything larger overflow; such a value is already decisive.
 _FARTHEST = 1e100
@@ -127,7 +128,7 @@ class Vocabulary:
     def read(self, values: Values) -> Reader:
         def evidence(rows: Rows) -> np.ndarray:
             part = values.take(rows)
-            matrix = part.words.among(self.words)
+            matrix = words_among([*part.texts().tolist(), ""], self.words)
             return (matrix @ self.evidence * self.shares(matrix.sum(1))[:, None])[part.places].T
 
         return Reader(values, np.arange(len(values.distinct) + 1) < len(values.distinct), evidence)

@@ -17,6 +17,7 @@ from probcore.results import Progress
 Method = Callable[[Cases, np.ndarray], np.ndarray]
 _FEWEST_CASES = 10
 _MOST_FOLDS = 20
+_FEWEST_PER_CLASS = 60
 # A class that a model rules out costs this much, not infinity.
 _LEAST_PROBABILITY = 1e-15
 
@@ -114,7 +115,9 @@ def make_folds(
             f"With {phrases.counted(n, 'case')}, too few can be held out to tell how good the model is. "
             f"That takes at least {_FEWEST_CASES}."
         )
-    sample = cases.sample(cells // (max(len(cases.columns), 20) * len(cases.classes)), check_seed(seed))
+    classes = len(cases.classes)
+    most = max(cells // (max(len(cases.columns), 20) * classes), _FEWEST_PER_CLASS * classes)
+    sample = cases.sample(most, check_seed(seed))
     counts = sample.split(folds, seed)
     counts = counts[counts.any(1)]
     notes.append(
@@ -122,7 +125,8 @@ def make_folds(
     )
     if sample.counts.sum() < n:
         notes.append(
-            f"This used a sample of {sample.counts.sum():,} of the {n:,} cases, weighted to stand for all."
+            f"This used a sample of {sample.counts.sum():,} of the {n:,} cases, weighted to stand for all. "
+            "The model fitted on all of them may do a little better."
         )
     if rare := [name for name, size in zip(cases.classes, cases.class_counts, strict=True) if size < folds]:
         notes.append(

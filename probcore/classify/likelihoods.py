@@ -52,9 +52,7 @@ class Likelihoods:
     @property
     def summary(self) -> str:
         if not self._gaps.any():
-            return (
-                f"No row of the table of {phrases.quoted(self.feature)} differs clearly between the classes."
-            )
+            return f"No level of {phrases.quoted(self.feature)} is clearly commoner in one class."
         value = self.most_telling(1)[0]
         shares = self.observed.loc[value].dropna().sort_values(kind="stable")
         name, quoted = phrases.quoted(self.feature), phrases.quoted(value)

@@ -11,7 +11,7 @@ import pandas as pd
 from probcore import phrases
 from probcore.classify.features import Labels, Vocabulary
 from probcore.classify.model import NaiveBayes
-from probcore.classify.values import class_index, one_case
+from probcore.classify.values import check_case, class_index
 from probcore.dataset import Column, Dataset, Table, as_dataset, count_codes
 from probcore.dataset.spelling import spell_date
 from probcore.intervals import wilson
@@ -60,7 +60,7 @@ def matching_rows(data: Table, model: NaiveBayes, case: Mapping[str, Any], about
     """The plain frequency of class `about` among the rows like `case`, with no model involved."""
     data, about = as_dataset(data), model.classes[class_index(model.classes, about)]
     rows, conditions, texts, exact = data.complete([model.target]), [], [], True
-    for feature, reader in zip(model.classifier.features, model.readers(one_case(case)), strict=True):
+    for feature, reader in zip(model.classifier.features, model.readers(check_case(case)), strict=True):
         if reader is None or not reader.known[0]:
             continue
         column = data[feature.name]

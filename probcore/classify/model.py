@@ -19,15 +19,14 @@ from probcore.classify.features import Feature, Labels, Reader
 from probcore.classify.giveaways import giveaways
 from probcore.classify.learning import learn_ranges
 from probcore.classify.likelihoods import Likelihoods, likelihoods
-from probcore.classify.overlap import Overlap, overlap
+from probcore.classify.overlap import TELLS_SOMETHING, Overlap, overlap
 from probcore.classify.scoring import Scores, score
 from probcore.classify.training import train
-from probcore.classify.values import as_table, class_index, column_names, row_count, values_of
+from probcore.classify.values import Source, Values, check_case, class_index, row_count, values_in
 from probcore.dataset import Dataset, Settings, Table, as_dataset, read_csv, settings_like
 from probcore.errors import ProbcoreError
 from probcore.results import Progress, repeatable
 
-_WORTH_NAMING = 0.005
 _YES = ("yes", "y", "true", "1", "是")
 
 
@@ -110,7 +109,7 @@ class NaiveBayes:
         )
         if self.textbook:
             return learned
-        best = self.information.index[self.information >= _WORTH_NAMING][:3]
+        best = self.information.index[self.information >= TELLS_SOMETHING][:3]
         if not len(best):
             return f"{learned} No feature tells much on its own."
         others = f", followed by {phrases.names(best[1:])}" if len(best) > 1 else ""
@@ -122,17 +121,16 @@ class NaiveBayes:
         frame = frame.loc[self.information.index].dropna(axis=1)
         return frame.reset_index(names="feature")
 
-    def posterior(self, rows: Table | Mapping[str, Any], progress: Progress | None = None) -> pd.DataFrame:
+    def posterior(self, rows: Source, progress: Progress | None = None) -> pd.DataFrame:
         """A row per row and a column per class. An absent column, blank or unseen value is no evidence."""
-        table = as_table(rows)
-        readers = self.readers(table)
+        readers = self.readers(check_case(rows) if isinstance(rows, Mapping) else rows)
         if not isinstance(rows, Mapping) and not any(readers):
             raise ProbcoreError(
                 f"This table has none of the model's columns, {phrases.names(self.features)}. Its own are "
-                f"{phrases.names(column_names(table)) or 'none'}. Rename them to match."
+                f"{phrases.names(rows.columns) or 'none'}. Rename them to match."
             )
-        probabilities = self.classifier.probabilities(readers, row_count(table), progress)
-        index = table.index if isinstance(table, pd.DataFrame) else None
+        probabilities = self.classifier.probabilities(readers, row_count(rows), progress)
+        index = rows.index if isinstance(rows, pd.DataFrame) else None
         return pd.DataFrame(probabilities.T, index, list(self.classes), copy=False)
 
     @repeatable
@@ -164,12 +162,12 @@ class NaiveBayes:
             )
         return self.classifier.features[self.features.index(name)]
 
-    def readers(self, table: Table) -> list[Reader | None]:
-        present = set(column_names(table))
-        return [self._reader(f, table) if f.name in present else None for f in self.classifier.features]
+    def readers(self, rows: Source) -> list[Reader | None]:
+        """One for each feature, or None where the rows lack its column."""
+        given = values_in(rows, self.features)
+        return [self._reader(f, given[f.name]) if f.name in given else None for f in self.classifier.features]
 
-    def _reader(self, feature: Feature, table: Table) -> Reader:
-        values = values_of(table, feature.name)
+    def _reader(self, feature: Feature, values: Values) -> Reader:
         reader = feature.read(values)
         if feature.name in self.ranges and not reader.known.any():
             return self.ranges[feature.name].read(values)

@@ -12,24 +12,23 @@ from probcore.errors import ProbcoreError
 
 _MOST_SHOWN = 100
 _CLEAR_OVERLAP = 0.3
-_TELLS_SOMETHING = 0.005
+TELLS_SOMETHING = 0.005
 
 
 @dataclass(frozen=True, eq=False)
 class Overlap:
     # A row per feature, the most telling first: information, weight alone and weight with all.
     weights: pd.DataFrame
-    # Of the features' evidence, among cases of one class.
+    # Of the telling features' evidence, among cases of one class.
     correlations: pd.DataFrame
     notes: tuple[str, ...]
 
     @property
     def summary(self) -> str:
         frame = self.to_frame()
-        telling = frame[(frame["information"] >= _TELLS_SOMETHING) & frame["overlaps most with"].notna()]
-        if telling.empty:
+        if frame["overlap"].isna().all():
             return "No telling feature repeats much of another, so there is little to discount."
-        first, second = telling.loc[telling["overlap"].idxmax(), ["feature", "overlaps most with"]]
+        first, second = frame.loc[frame["overlap"].idxmax(), ["feature", "overlaps most with"]]
         weights = self.weights["weight with all"]
         return (
             f"{phrases.names([first, second])} overlap most: they partly say the same thing. The textbook "
@@ -53,13 +52,15 @@ def overlap(names: Sequence[str], weighting: Weighting | None) -> Overlap:
         "weight with all": weighting.together,
     }
     weights = pd.DataFrame(columns, list(names)).iloc[order]
-    loadings, shown = weighting.loadings[order[:_MOST_SHOWN]], weights.index[:_MOST_SHOWN]
+    telling = int(np.clip((weighting.information >= TELLS_SOMETHING).sum(), 1, _MOST_SHOWN))
+    loadings, shown = weighting.loadings[order[:telling]], weights.index[:telling]
     correlations = loadings @ loadings.T
     np.fill_diagonal(correlations, 1.0)
     notes = [
         "Information is the share of the uncertainty that a feature removes alone. A weight of 1 counts its "
-        "evidence once. When a feature is unknown, its weight passes to those that overlap with it."
+        "evidence once, and more than 1 means that held-out cases bore out stronger evidence. When a "
+        "feature is unknown, its weight passes to those that overlap with it."
     ]
-    if len(names) > _MOST_SHOWN:
+    if telling == _MOST_SHOWN:
         notes.append(f"Overlaps are listed among the {_MOST_SHOWN} most telling features.")
     return Overlap(weights, pd.DataFrame(correlations, shown, shown), tuple(notes))

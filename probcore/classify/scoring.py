@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from probcore import phrases
-from probcore.classify.values import column_names
 from probcore.dataset import Dataset, Table
 from probcore.results import Progress, labelled_frame
 
@@ -66,7 +65,7 @@ def score(model: "NaiveBayes", table: Table, progress: Progress | None) -> Score
 
 
 def _column_notes(model: "NaiveBayes", table: Table) -> Iterator[str]:
-    columns = column_names(table)
+    columns = dict.fromkeys(map(str, table.columns))
     if absent := [name for name in model.features if name not in columns]:
         yield f"Not in this table, and so no evidence: {phrases.names(absent, 20)}."
     if extra := [name for name in columns if name not in model.features and name != model.target]:

@@ -17,11 +17,12 @@ _FOLDS = 5
 # With fewer cases per feature than this, the fitted weights themselves make the model too sure.
 _CROWDED = 10
 _FEWEST_TO_CHECK = 15
+_ENOUGH_CHECKED = 300
 
 
 def train(cases: Cases, textbook: bool, seed: int, progress: Progress | None = None) -> Classifier:
     if textbook:
-        return Classifier(cases.class_counts, tuple(learn_textbook(cases, c) for c in cases.columns), None)
+        return _textbook(cases, seed)
     width, classes = len(cases.columns), len(cases.classes)
     sample = cases.sample(min(_MOST_TRIAL_ROWS, _MOST_TRIAL_CELLS // (width * classes)), seed)
     size = 32 * width * (classes * len(sample.labels) + width)
@@ -30,6 +31,15 @@ def train(cases: Cases, textbook: bool, seed: int, progress: Progress | None = N
     if _FEWEST_TO_CHECK <= sample.counts.sum() < _CROWDED * width * sample.repetition:
         return _tempered(classifier, sample, seed, progress)
     return classifier
+
+
+def _textbook(cases: Cases, seed: int) -> Classifier:
+    sample = cases.sample(len(cases.labels), seed) if cases.has_text else cases
+    features = tuple(
+        learn_textbook(sample, sampled) if column.kind == "text" else learn_textbook(cases, column)
+        for column, sampled in zip(cases.columns, sample.columns, strict=True)
+    )
+    return Classifier(cases.class_counts, features, None, _sample_notes("Words", cases, sample))
 
 
 def _calibrated(cases: Cases, sample: Cases, seed: int, progress: Progress | None = None) -> Classifier:
@@ -45,29 +55,37 @@ def _calibrated(cases: Cases, sample: Cases, seed: int, progress: Progress | Non
     weighting = fit_weighting(
         Trial(evidence, sample.labels, sample.table_counts / sample.repetition, log_prior), known
     )
-    notes = []
-    if (tested := sample.counts.sum()) < cases.class_counts.sum():
-        what = "Words and weights" if any(c.kind == "text" for c in cases.columns) else "The weights"
-        notes.append(f"{what} were learned from a sample of {tested:,} cases.")
-    return Classifier(cases.class_counts, tuple(features), weighting, tuple(notes))
+    notes = _sample_notes("Words and weights" if cases.has_text else "The weights", cases, sample)
+    return Classifier(cases.class_counts, tuple(features), weighting, notes)
 
 
 def _tempered(classifier: Classifier, sample: Cases, seed: int, progress: Progress | None) -> Classifier:
     """Repeat the whole fit in folds, and shrink all weights by as much as the held-out cases ask."""
     assert classifier.weighting is not None and sample.scale is not None
     split, evidence = sample.split(_FOLDS, seed), []
-    for held in split[split.any(1)]:
+    split = split[split.any(1)]
+    split = split[: np.searchsorted(np.cumsum(split.sum(1)), _ENOUGH_CHECKED * sample.repetition) + 1]
+    for held in split:
         rest = sample.with_counts(sample.counts - held)
         part = _calibrated(rest, rest, seed)
         posterior = part.predict(sample, np.flatnonzero(held))
         evidence.append(np.log(posterior.clip(1e-300) / part.prior[:, None]))
         if progress:
-            progress(0.5 + 0.5 * len(evidence) / _FOLDS)
+            progress(0.5 + 0.5 * len(evidence) / len(split))
     folds, rows = np.nonzero(split)
     counts = split[folds, rows] * sample.scale[sample.labels[rows]] / sample.repetition
     trial = Trial(np.hstack(evidence)[None], sample.labels[rows], counts, np.log(classifier.prior))
     together = common_weight(trial, largest=1.0) * classifier.weighting.together
     return replace(classifier, weighting=replace(classifier.weighting, together=together))
+
+
+def _sample_notes(learned: str, cases: Cases, sample: Cases) -> tuple[str, ...]:
+    size = sample.class_counts.sum()
+    return (
+        (f"{learned} were learned from a sample of {size:,} cases.",)
+        if size < cases.class_counts.sum()
+        else ()
+    )
 
 
 def _group_folds(cases: Cases, sample: Cases, seed: int) -> GroupFolds:

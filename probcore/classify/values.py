@@ -1,21 +1,20 @@
 """A column as a classifier reads it, from the training table or from any later one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from probcore import phrases
-from probcore.dataset import Dataset, Table, spell_number
+from probcore.classify.words import Words, find_words
+from probcore.dataset import Dataset, spell_number
 from probcore.errors import ProbcoreError
 
-if TYPE_CHECKING:
-    from probcore.classify.words import Words
-
 Rows = slice | np.ndarray
+Source: TypeAlias = Dataset | pd.DataFrame | Mapping[str, Any]
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,11 +38,9 @@ class Values:
         return replace(self, distinct=distinct, places=places.astype(np.min_scalar_type(len(distinct))))
 
     @cached_property
-    def words(self) -> "Words":
+    def words(self) -> Words:
         """The words of each distinct text, and a last row without any for a blank."""
-        from probcore.classify.words import find_words
-
-        return find_words([*self.texts(), ""])
+        return find_words([*self.texts().tolist(), ""])
 
     def texts(self) -> pd.Index:
         if isinstance(self.distinct.dtype, pd.StringDtype):
@@ -61,27 +58,38 @@ class Values:
         return np.where(np.isfinite(numbers), numbers, np.nan)
 
 
-def values_of(table: Table, name: str) -> Values:
-    """A frame's cells are taken as they are: one row gives no ground for deciding a column's kind."""
-    if isinstance(table, Dataset):
-        column = table[name]
-        return Values(name, column.kind, column.distinct, column.places, column.ordered)
-    places, distinct = pd.factorize(table.iloc[:, column_names(table).index(name)])
-    return Values(name, "label", pd.Index(np.asarray(distinct)), np.where(places < 0, len(distinct), places))
+def values_in(rows: Source, names: Iterable[str]) -> dict[str, Values]:
+    """Those of `names` that the rows have. A mapping of column to value is one row.
+
+    A frame's cells are taken as they are, since a few rows give no ground for deciding a column's kind.
+    """
+    if isinstance(rows, Dataset):
+        columns = (rows[name] for name in names if name in rows)
+        return {c.name: Values(c.name, c.kind, c.distinct, c.places, c.ordered) for c in columns}
+    cells = {str(name): cells for name, cells in rows.items()}
+    read = _from_series if isinstance(rows, pd.DataFrame) else _from_value
+    return {name: read(name, cells[name]) for name in names if name in cells}
 
 
-def column_names(table: Table) -> list[str]:
-    return [str(name) for name in table.columns]
+def row_count(rows: Source) -> int:
+    return rows.n_rows if isinstance(rows, Dataset) else len(rows) if isinstance(rows, pd.DataFrame) else 1
 
 
-def as_table(rows: Table | Mapping[str, Any]) -> Table:
-    return one_case(rows) if isinstance(rows, Mapping) else rows
-
-
-def one_case(case: Mapping[str, Any]) -> pd.DataFrame:
+def check_case(case: Mapping[str, Any]) -> Mapping[str, Any]:
     if not isinstance(case, Mapping) or not all(map(pd.api.types.is_scalar, case.values())):
         raise ProbcoreError("A case gives one value for each known feature, such as {'sex': 'female'}.")
-    return pd.DataFrame([dict(case)], dtype=object).replace("", None)
+    return case
+
+
+def _from_series(name: str, series: pd.Series) -> Values:
+    places, distinct = pd.factorize(series)
+    places = np.where(places < 0, len(distinct), places).astype(np.min_scalar_type(len(distinct)))
+    return Values(name, "label", pd.Index(np.asarray(distinct)), places)
+
+
+def _from_value(name: str, value: Any) -> Values:
+    is_blank = pd.isna(value) or value == ""
+    return Values(name, "label", pd.Index([] if is_blank else [value]), np.zeros(1, np.uint8))
 
 
 def class_index(classes: Sequence[str], name: str) -> int:
@@ -90,10 +98,6 @@ def class_index(classes: Sequence[str], name: str) -> int:
             f"There is no class {phrases.quoted(name)}. Try {phrases.names(classes, last='or')}."
         )
     return classes.index(name)
-
-
-def row_count(table: Table) -> int:
-    return table.n_rows if isinstance(table, Dataset) else len(table)
 
 
 def _as_text(value: object) -> str:

@@ -17,7 +17,7 @@ def messages():
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("Win £500, WIN now!", ["win", "£", "500", "now", "!", "(3-digit number)"]),
+        ("Win £500, WIN now!", ["win", "£", "500", "now", "!", "a 3-digit number"]),
         ("免费领取，好", ["免费", "费领", "领取", "好"]),
         ("Größe ＡＢ नमस्ते", ["grösse", "ab", "नमस्ते"]),
     ],

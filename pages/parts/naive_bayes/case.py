@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 import probcore as pc
 from pages.parts import (
@@ -25,7 +26,6 @@ from probcore.classify.explanation import chance
 
 _FIRST_FEATURES = 5
 _MOST_OPTIONS = 1_000
-_MOST_CHARACTERS = 20_000
 # Past this, testing takes longer than anyone wants to wait for a page to open.
 _MOST_FEATURES_TO_TEST = 100
 
@@ -41,9 +41,10 @@ def show(question: Question) -> None:
         show_sentence(explanation.summary)
     with picture:
         show_chart(pc.plots.classify.waterfall(explanation), key="nb_waterfall")
-        _show_beside(question, explanation, case)
-        show_notes([*explanation.notes, *model.left_out])
-        show_exports(explanation, f"Chance of {model.target} for one case")
+        figures = st.container(horizontal=True)
+    _show_beside(question, explanation, case, figures)
+    show_notes([*explanation.notes, *model.left_out])
+    show_exports(explanation, f"Chance of {model.target} for one case")
     if len(model.features) <= _MOST_FEATURES_TO_TEST:
         with section():
             st.markdown(f"**How good is it?** {as_typed(question.evaluation().summary)}")
@@ -75,25 +76,29 @@ def _pick_case(question: Question, model: pc.NaiveBayes) -> dict[str, Any]:
 
 def _pick_value(column: pc.dataset.Column, start: Any) -> Any:
     label, key = as_typed(column.name), f"nb_value_{column.kind}_{column.name}"
-    if column.kind == "number":
+    options: dict[str, Any]
+    if column.kind in ("number", "text"):
         # A new starting value means a new table or target, where the old entry may make no sense.
-        key = f"{key}_{start}"
-        st.session_state.setdefault(key, start)
-        options: dict[str, Any] = {"step": 1.0, "format": "%g", "placeholder": "(unknown)"}
-        return st.number_input(label, value=None, key=key, persist_state="session", **options)
+        options = {"key": f"{key}_{str(start)[:50]}", "persist_state": "session", "placeholder": "(unknown)"}
+        st.session_state.setdefault(options["key"], start)
+        if column.kind == "text":
+            return st.text_area(label, value=None, height=140, **options)
+        return st.number_input(label, value=None, step=1.0, format="%g", **options)
     if column.kind == "label" and len(column.levels) <= _MOST_OPTIONS:
         options = {"format_func": lambda level: level or "(unknown)", "placeholder": "(unknown)"}
         return pick_one(label, [None, *column.levels], key, start, **options)
     hint = "YYYY-MM-DD" if column.kind == "date" else "(unknown)"
-    return pick_text(label, f"{key}_typed", (start or "")[:_MOST_CHARACTERS], placeholder=hint)
+    return pick_text(label, f"{key}_typed", start or "", placeholder=hint)
 
 
-def _show_beside(question: Question, explanation: pc.classify.Explanation, case: dict[str, Any]) -> None:
+def _show_beside(
+    question: Question, explanation: pc.classify.Explanation, case: dict[str, Any], figures: DeltaGenerator
+) -> None:
     """The textbook answer, the plain count, and what to find out next."""
     about = explanation.about
     textbook = ask(question.model(textbook=True).explain, case, about).posterior
     matching = ask(pc.classify.matching_rows, question.data, question.model(), case, about)
-    with st.container(horizontal=True):
+    with figures:
         st.metric("This model", chance(explanation.posterior[about]))
         hint = "Counts every feature in full, also where two say the same thing, so it is often too sure."
         st.metric("Textbook naive Bayes", chance(textbook[about]), help=hint)
@@ -105,4 +110,4 @@ def _show_beside(question: Question, explanation: pc.classify.Explanation, case:
     if len(textbook) > 2:
         columns = {"prior": explanation.prior, "this model": explanation.posterior, "textbook": textbook}
         frame = pd.DataFrame(columns).sort_values("this model", ascending=False)
-        show_table(frame.reset_index(names="class"), percent=list(columns))
+        show_table(frame.map(chance).reset_index(names="class"), width="content")

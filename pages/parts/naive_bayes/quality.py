@@ -38,8 +38,8 @@ def show_threshold(question: Question) -> None:
         miss = _pick_cost("Cost of a miss", "nb_miss")
     # New costs start the slider afresh, at the point where acting pays.
     start = 100 * ask(evaluation.decide, about, None, false_alarm, miss).break_even
-    options = {"step": 0.1, "format": "%.1f%%", "key": f"nb_threshold_{start}", "persist_state": "session"}
-    threshold = st.slider("Act when the chance is at least", 0.0, 100.0, start, **options)
+    label, key = "Act when the chance is at least", f"nb_threshold_{start}"
+    threshold = st.slider(label, 0.0, 100.0, start, 0.1, "%.1f%%", key=key, persist_state="session")
     decision = ask(evaluation.decide, about, threshold / 100, false_alarm, miss)
     show_answer(decision)
     show_exports(decision, f"Costs of acting on {about}")
@@ -48,7 +48,7 @@ def show_threshold(question: Question) -> None:
 def show_comparison(question: Question) -> None:
     comparison = ask(pc.classify.compare, question.data, question.target, **question.choices)
     show_answer(comparison)
-    show_table(comparison.to_frame().round(3), percent=["accuracy"])
+    show_table(comparison.to_frame().drop(columns="clearly better").round(3), percent=["accuracy"])
     show_exports(comparison, f"Models of {question.target} compared")
 
 

@@ -13,6 +13,7 @@ from pages.parts import (
     show_sentence,
     show_table,
 )
+from pages.parts.exports import download
 from pages.parts.host import upload_limit_mb
 from pages.parts.naive_bayes.question import Question
 
@@ -28,14 +29,7 @@ def show(question: Question) -> None:
         st.caption("The model learned from these rows, so it fits them better than it will fit new ones.")
         show_exports(scores, f"Posteriors of {model.target}")
     st.subheader("Save and open", anchor=False)
-    st.download_button(
-        "Save the model",
-        model.to_json,
-        file_name="naive_bayes.json",
-        mime="application/json",
-        icon=":material/save:",
-        on_click="ignore",
-    )
+    download("Save the model", model.to_json, "naive_bayes.json", "application/json")
     st.caption("The file holds each feature's levels or words with their counts, and none of your rows.")
 
 

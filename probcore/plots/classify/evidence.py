@@ -12,20 +12,21 @@ from probcore.plots.style import BLUE, DIVERGING, GREY, ORANGE, colour, new_figu
 
 _MOST_BARS = 12
 _MOST_CLASSES = 8
+_LARGEST_LOG_ODDS = np.log(10_000)
 
 
 @default_figure.register
 def waterfall(explanation: Explanation) -> go.Figure:
     """From the prior to the posterior, a bar per step."""
     path = explanation.path[explanation.about].to_numpy()
-    labels = [step.label for step in explanation.steps]
+    labels, moves = [step.label for step in explanation.steps], explanation.log_odds_moves
     if len(labels) > _MOST_BARS + 1:
         labels[_MOST_BARS:] = [f"{len(labels) - _MOST_BARS:,} weaker steps"]
         path = np.append(path[: _MOST_BARS + 1], path[-1])
-    moves = np.diff(path)
+        moves = np.append(moves[:_MOST_BARS], moves[_MOST_BARS:].sum())
     labels = ["Nothing known", *labels, "This case"]
     starts, ends = np.array([0, *path[:-1], 0]), np.array([*path, path[-1]])
-    texts = [chance(path[0]), *(f"{100 * move:+.1f}" for move in moves), chance(path[-1])]
+    texts = [chance(path[0]), *map(_odds_change, moves), chance(path[-1])]
     bars = go.Bar(
         y=np.arange(len(labels)),
         base=np.minimum(starts, ends),
@@ -39,7 +40,7 @@ def waterfall(explanation: Explanation) -> go.Figure:
         hoverinfo="text",
     )
     axis = share_axis(f"Chance of {phrases.quoted(explanation.about)}", range=[0, 1], dtick=0.25)
-    margin = {"l": 8, "r": 72, "t": 8, "b": 8}
+    margin = {"l": 8, "r": 84, "t": 8, "b": 8}
     return new_figure(
         [bars], bars_height(len(labels), 38), xaxis=axis, yaxis=label_axis(labels), margin=margin
     )
@@ -107,3 +108,9 @@ def overlap_map(overlap: Overlap) -> go.Figure | None:
     )
     across = label_axis(shown.columns, downwards=False)
     return new_figure([cells], bars_height(len(shown)) + 40, xaxis=across, yaxis=label_axis(shown.index))
+
+
+def _odds_change(log_odds: float) -> str:
+    factor = np.exp(min(abs(log_odds), _LARGEST_LOG_ODDS))
+    size = "10,000+" if abs(log_odds) >= _LARGEST_LOG_ODDS else phrases.number(factor, 2)
+    return "no change" if size == "1" else f"odds {'×' if log_odds > 0 else '÷'} {size}"
