@@ -23,10 +23,13 @@ def open_kind(kind, data=None, **state):
         (SIGMOID, "As a sigmoid node, “sex”"),
     ],
 )
-def test_each_kind_opens_with_a_sentence_and_a_picture(kind, sentence):
+def test_each_kind_opens_with_a_sentence_and_a_picture_that_code_reproduces(kind, sentence, capsys):
     app = open_kind(kind, pc.dataset.read_example("penguins"))
     assert sentence in page_text(app)
     assert app.get("plotly_chart")
+    [button for button in app.button if button.label == "Pin to report"][-1].click().run()
+    exec(pc.sharing.script([pinned.pin for pinned in app.session_state["visit"].pins.values()]), {})
+    assert sentence in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("kind", [GAUSSIAN, PARTIAL, SIGMOID])

@@ -106,7 +106,9 @@ class MarkovNet:
         best, _ = self.tree.most_probable(observed)
         likeliest = {name: self.states[name][best[name]] for name in self.nodes}
         seen = {name: likeliest[name] for name in observed}
-        return MarkovPosteriors(self, seen, calibration.marginals(), calibration.log_total, likeliest)
+        # Dividing makes a certainty exactly 1.
+        arrays = {name: shares / shares.sum() for name, shares in calibration.marginals().items()}
+        return MarkovPosteriors(self, seen, arrays, calibration.log_total, likeliest)
 
     @repeatable
     def sample(self, n: int, seed: int = 0, evidence: Evidence | None = None) -> pd.DataFrame:

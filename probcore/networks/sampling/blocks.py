@@ -17,7 +17,7 @@ from probcore.errors import ProbcoreError
 from probcore.networks.factors import Factor
 
 MOST_JOINT_STATES = 2_048
-_MOST_BEFORE_FILTERING = 200_000
+_MOST_BEFORE_FILTERING = 50_000
 # Tables that only nearly forbid a move are also joined, while that is cheap.
 _MOST_OPTIONAL_STATES = 64
 # In a two-by-two table, an odds ratio of 1,000.

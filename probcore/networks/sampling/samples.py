@@ -48,7 +48,9 @@ class Sample:
     def summary(self) -> str:
         evidence = self.estimate.evidence
         given = f", all with {described(evidence)}" if evidence else ""
-        drawn = f"{phrases.counted(self.n, 'row')} drawn from {phrases.quoted(self.net.name)}{given}."
+        drawn = (
+            f"{phrases.counted(self.n, 'row')} drawn from the network {phrases.quoted(self.net.name)}{given}."
+        )
         if self.exact is None:
             return drawn
         gap = max(np.abs(self.estimate.arrays[name] - exact).max() for name, exact in self.exact.items())

@@ -18,6 +18,7 @@ from probcore.networks.kinds import (
 from probcore.networks.kinds.gaussian_posterior import rounded
 from probcore.plots.defaults import default_figure
 from probcore.plots.networks.graph import Stroke, graph_figure
+from probcore.plots.networks.sampling import state_lines
 from probcore.plots.style import (
     BLUE,
     GREY,
@@ -31,7 +32,6 @@ from probcore.plots.style import (
 )
 
 _MOST_BARS = 30
-_MOST_LINES = 3
 _LINK = Stroke(arrow=False)
 
 
@@ -44,11 +44,8 @@ def markov_figure(net: MarkovNet) -> go.Figure:
 
 @default_figure.register
 def markov_posteriors_figure(posteriors: MarkovPosteriors) -> go.Figure:
-    net, lines = posteriors.net, {}
-    for name in net.nodes:
-        shown = sorted(posteriors[name].items(), key=lambda item: -item[1])
-        most = 1 if name in posteriors.evidence else _MOST_LINES
-        lines[name] = [f"{state}: {phrases.percent(chance)}" for state, chance in shown[:most]]
+    net = posteriors.net
+    lines = {name: state_lines(net.states[name], posteriors.arrays[name]) for name in net.nodes}
     colours = dict.fromkeys(posteriors.evidence, ORANGE)
     return graph_figure(_downwards(net.nodes, net.edges), lines, colours, plain=_LINK)
 

@@ -1,6 +1,6 @@
 """Pictures of samples, of sampling methods beside the exact answer, and of a single draw."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import plotly.graph_objects as go
@@ -15,7 +15,7 @@ from probcore.plots.networks.graph import Stroke, graph_figure
 from probcore.plots.style import BLUE, GREEN, GREY, ORANGE, colour, faded, new_figure, safe, value_axis
 
 _MOST_STATES = 6
-_MOST_LINES = 3
+_MOST_LINES = 4
 _MOST_POINTS = 300
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "cross")
 _DRAWS_AXIS = {"type": "log", "dtick": 1, "exponentformat": "SI"}
@@ -59,16 +59,17 @@ def convergence_figure(sample: Sample, node: str | None = None) -> go.Figure:
     )
 
 
+def state_lines(states: Sequence[str], shares: np.ndarray) -> list[str]:
+    """What a node's box says: a certain state alone, and otherwise the commonest few."""
+    most = 1 if shares.max() == 1 else _MOST_LINES - (len(states) > _MOST_LINES)
+    lines = [f"{states[state]}: {phrases.percent(shares[state])}" for state in _commonest(shares, most)]
+    return [*lines, f"and {len(states) - most:,} more"] if 1 < most < len(states) else lines
+
+
 def shares_figure(sample: Sample) -> go.Figure:
     """The graph, with each node's commonest states in the sample."""
     net, evidence = sample.net, sample.estimate.evidence
-    lines = {
-        name: [
-            f"{net[name].states[state]}: {phrases.percent(shares[state])}"
-            for state in _commonest(shares, 1 if name in evidence else _MOST_LINES)
-        ]
-        for name, shares in sample.estimate.arrays.items()
-    }
+    lines = {name: state_lines(net[name].states, shares) for name, shares in sample.estimate.arrays.items()}
     return graph_figure(net.parents, lines, dict.fromkeys(evidence, ORANGE))
 
 
