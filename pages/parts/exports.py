@@ -12,18 +12,21 @@ from probcore import sharing
 from probcore.results import Result
 
 
-def show_exports(result: Result | pd.DataFrame, title: str) -> None:
-    """Buttons for a result that came from `ask`. `title` heads it in the report, and is plain text."""
+def show_exports(result: Result | pd.DataFrame, title: str, key: str | None = None) -> None:
+    """Buttons for a result that came from `ask`. `title` heads it in the report, and is plain text.
+
+    A fixed `key` saves the browser from rebuilding them at every move of a slider.
+    """
     pin = sharing.Pin(title, visit().answers.origin(result), sharing.Source.of(visit().answers.data))
     pinned, full = pin.key in visit().pins, len(visit().pins) >= sharing.MOST_PINS
     with st.container(horizontal=True):
-        download_csv("CSV", lambda: sharing.as_frame(result), title, key=f"csv_{pin.call.key}")
+        download_csv("CSV", lambda: sharing.as_frame(result), title, key=f"csv_{key or pin.call.key}")
         with st.popover("Code", icon=":material/code:"):
             st.code(sharing.snippet(pin), wrap_lines=True)
         st.button(
             "Pinned" if pinned else "Pin to report",
             icon=":material/check:" if pinned else ":material/keep:",
-            key=f"pin_{pin.call.key}",
+            key=f"pin_{key or pin.call.key}",
             on_click=_toggle,
             args=(pin, result),
             disabled=full and not pinned,

@@ -20,7 +20,7 @@ _GROUPS = {
 def navigate() -> StreamlitPage:
     st.session_state["navigated"] = True
     pages = {
-        group: [st.Page(_file_of(title), title=title) for title in titles if _file_of(title).exists()]
+        group: [st.Page(_file_of(title), title=title) for title in titles]
         for group, titles in _GROUPS.items()
     }
     # Streamlit gives its default page no address of its own, and /data should be one.

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from probcore.results import Progress
 
@@ -13,18 +14,20 @@ _QUIET_SECONDS = 0.4
 
 @contextmanager
 def progress_bar(label: str = "Working…") -> Iterator[Progress]:
-    # Drawn outside the page's flow, so that elements keep their places whether or not there is work.
     last_drawn = time.monotonic()
-    with st.bottom, st.spinner(label, show_time=True):
-        bar = st.empty()
+    # Made only once it is needed: even an empty slot would move, and so redraw, all that follows it.
+    bar: DeltaGenerator | None = None
 
-        def advance(done: float) -> None:
-            nonlocal last_drawn
-            if time.monotonic() - last_drawn > _QUIET_SECONDS:
-                bar.progress(min(max(float(done), 0.0), 1.0))
-                last_drawn = time.monotonic()
+    def advance(done: float) -> None:
+        nonlocal last_drawn, bar
+        if time.monotonic() - last_drawn > _QUIET_SECONDS:
+            bar = bar or st.empty()
+            bar.progress(min(max(float(done), 0.0), 1.0))
+            last_drawn = time.monotonic()
 
-        try:
+    try:
+        with st.spinner(label, show_time=True):
             yield advance
-        finally:
+    finally:
+        if bar is not None:
             bar.empty()
