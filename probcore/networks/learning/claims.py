@@ -17,6 +17,7 @@ from probcore.networks.learning.cases import Cases, pick_cases
 from probcore.networks.learning.learner import LearnedNetwork, cases_of
 from probcore.networks.learning.states import as_states, shared_nodes
 from probcore.networks.model import BayesNet
+from probcore.networks.sampling.draws import seeded
 from probcore.results import Progress, repeatable
 
 _MOST_TESTED = 60
@@ -84,7 +85,7 @@ def check_claims(
     data: Table, net: BayesNet, level: float = 0.05, seed: int = 0, progress: Progress | None = None
 ) -> ClaimCheck:
     """`level` bounds the chance of rejecting any claim of a network that is right."""
-    data, rng, notes = as_dataset(data), np.random.default_rng(seed), []
+    data, rng, notes = as_dataset(data), seeded(seed), []
     check_level(level)
     shared = shared_nodes(data, net)
     if data.n_rows > _MOST_ROWS:

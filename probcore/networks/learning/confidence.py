@@ -1,44 +1,38 @@
-"""How often each arc comes back on learning again from resampled rows (Friedman et al. 1999)."""
+"""How often each arc comes back on learning again from resampled rows."""
 
-from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
 import pandas as pd
 
 from probcore import phrases
 from probcore.dataset import Table, as_dataset
 from probcore.errors import ProbcoreError
-from probcore.networks.learning.cases import Cases
-from probcore.networks.learning.equivalence import Arc, reversible
+from probcore.networks.learning.equivalence import Arc
 from probcore.networks.learning.learner import LearnedNetwork, cases_of
-from probcore.networks.learning.structure import Search, working_cases
+from probcore.networks.learning.resampling import FIRM, Votes, resample
+from probcore.networks.learning.structure import working_cases
+from probcore.networks.sampling.draws import seeded
 from probcore.results import Progress, repeatable
 
-FIRM = 0.85
 MOST_REPEATS = 500
 _WORTH_LISTING = 0.5
-_SHAKES = 3
 _MOST_WORK = 300e6
 
 
 @dataclass(frozen=True, eq=False)
 class ArcConfidence:
     net: LearnedNetwork
-    repeats: int
-    # In how many resamples each pair was linked, and in how many the data decided on this direction.
-    linked: Counter[frozenset[str]]
-    pointed: Counter[Arc]
+    votes: Votes
 
     def confidence(self, arc: Arc) -> float:
         """The share of resamples in which the two columns are linked, either way round."""
-        return self.linked[frozenset(arc)] / self.repeats
+        return self.votes.linked[frozenset(arc)] / self.votes.repeats
 
     def direction(self, arc: Arc) -> str:
         if arc in self._dictated:
             return "set by your rules"
-        steady = self.pointed[arc] >= FIRM * max(self.linked[frozenset(arc)], 1)
+        steady = self.votes.is_steady(arc)
         return "favoured by the data" if steady and arc not in self.net.undecided else "undecided"
 
     @cached_property
@@ -51,10 +45,10 @@ class ArcConfidence:
         own = set(map(frozenset, self.net.arcs))
         pairs = sorted(
             (min(pair), max(pair))
-            for pair, times in self.linked.items()
-            if pair not in own and times > _WORTH_LISTING * self.repeats
+            for pair, times in self.votes.linked.items()
+            if pair not in own and times > _WORTH_LISTING * self.votes.repeats
         )
-        return [max((a, b), (b, a), key=self.pointed.__getitem__) for a, b in pairs]
+        return [max((a, b), (b, a), key=self.votes.pointed.__getitem__) for a, b in pairs]
 
     @property
     def summary(self) -> str:
@@ -63,7 +57,8 @@ class ArcConfidence:
         firm = sum(self.confidence(arc) >= FIRM for arc in arcs)
         undecided = sum(self.direction(arc) == "undecided" for arc in arcs)
         return (
-            f"{self.net.summary} Firm links, found again in at least {FIRM:.0%} of {self.repeats} resamples "
+            f"{self.net.summary} Firm links, found again in at least {FIRM:.0%} of "
+            f"{self.votes.repeats} resamples "
             f"of the rows: {firm} of {len(arcs)}. "
             f"Directions that the data cannot decide: {undecided} of {len(arcs)}."
         )
@@ -80,8 +75,8 @@ class ArcConfidence:
                 *arc,
                 self.confidence(arc),
                 self.direction(arc) if arc in self.net.arcs else "not in the network",
-                self.pointed[arc] / self.repeats,
-                self.pointed[arc[1], arc[0]] / self.repeats,
+                self.votes.pointed[arc] / self.votes.repeats,
+                self.votes.pointed[arc[1], arc[0]] / self.votes.repeats,
             )
             for arc in (*sorted(self.net.arcs, key=self.confidence, reverse=True), *self.missed)
         ]
@@ -97,7 +92,7 @@ def arc_confidence(
         raise ProbcoreError("Only a network that was learned from data has a confidence. Learn one first.")
     if not 1 <= repeats <= MOST_REPEATS:
         raise ProbcoreError(f"Choose from 1 to {MOST_REPEATS} resamples.")
-    recipe, rng = net.recipe, np.random.default_rng(seed)
+    recipe, rng = net.recipe, seeded(seed)
     if repeats * recipe.work > _MOST_WORK:
         raise ProbcoreError(
             f"{repeats} resamples of this network would take many minutes. Use fewer columns or resamples."
@@ -107,14 +102,4 @@ def arc_confidence(
     )
     if not working.n:
         raise ProbcoreError("The table has no rows to resample.")
-    result = ArcConfidence(net, repeats, Counter(), Counter())
-    for done in range(repeats):
-        weights = rng.multinomial(working.n, working.counts / working.n)
-        resample = Cases(working.sizes, working.codes, weights).where(weights > 0)
-        search = Search(recipe.rules, rng, recipe.method, recipe.max_parents, _SHAKES)
-        arcs = recipe.arcs(search.parents(resample))
-        result.linked.update(map(frozenset, arcs))
-        result.pointed.update(set(arcs) - reversible(arcs, recipe.dictated(arcs)))
-        if progress:
-            progress((done + 1) / repeats)
-    return result
+    return ArcConfidence(net, resample(recipe, working, repeats, rng, progress))

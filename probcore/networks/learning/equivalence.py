@@ -22,7 +22,7 @@ def reversible(arcs: Collection[Arc], fixed: Iterable[Arc] = ()) -> set[Arc]:
         return (
             any((c, a) in decided for c in near[a] - near[b] - {b})
             or any((a, c) in decided for c in into_b)
-            or any(d not in near[c] for c, d in combinations(into_b, 2))
+            or any(d not in near[c] for c, d in combinations(into_b, 2) if not {c, d} <= parents[a])
             or any((d, c) in decided for c in into_b for d in near[a] - near[b] - {b})
         )
 

@@ -16,6 +16,7 @@ from probcore.networks.learning.em import Estimate, blanks_kept, estimate_tables
 from probcore.networks.learning.states import MOST_STATES, shared_nodes, state_codes
 from probcore.networks.learning.tables import Prior
 from probcore.networks.model import BayesNet
+from probcore.networks.sampling.draws import seeded
 from probcore.results import Progress, repeatable
 
 CENTRES = ("overall", "uniform", "current")
@@ -97,7 +98,7 @@ def fit_network(
     }
     priors = [Prior(prior, centres[centre](node.table)) for node in nodes]
     families = [[place[name] for name in node.family] for node in nodes]
-    fit = estimate_tables(cases, families, priors, np.random.default_rng(seed), progress)
+    fit = estimate_tables(cases, families, priors, seeded(seed), progress)
     fitted = net.with_nodes(
         [replace(node, table=table) for node, table in zip(nodes, fit.tables, strict=True)]
     )

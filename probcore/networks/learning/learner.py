@@ -2,10 +2,8 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
-
-import numpy as np
 
 from probcore import phrases
 from probcore.dataset import Dataset, Table, as_dataset
@@ -14,66 +12,48 @@ from probcore.networks.learning.cases import Cases
 from probcore.networks.learning.columns import most_related
 from probcore.networks.learning.em import blanks_kept, estimate_tables
 from probcore.networks.learning.equivalence import Arc, reversible
-from probcore.networks.learning.masks import members
-from probcore.networks.learning.rules import Arcs, Rules, Tiers, named_in, rules_for
+from probcore.networks.learning.resampling import Recipe, Votes, resample
+from probcore.networks.learning.rules import Arcs, Tiers, named_in, rules_for
 from probcore.networks.learning.scores import MOST_TABLE_CELLS
 from probcore.networks.learning.states import MOST_STATES, OTHER, choose_states, state_codes
 from probcore.networks.learning.structure import METHODS, Search, families_of, working_cases
 from probcore.networks.learning.tables import Prior
 from probcore.networks.model import BayesNet
 from probcore.networks.node import Node
+from probcore.networks.sampling.draws import seeded
 from probcore.results import Progress, repeatable
 
 MOST_COLUMNS = 500
 MOST_PARENTS = 10
+_QUICK_SEARCH, _QUICK_RESAMPLES = 25_000, 20
 NOT_CAUSES = (
     "Arrows are not causes. An arc says that two columns inform each other beyond what the rest explain; "
     "read it as a cause only if you know that from elsewhere."
 )
 
 
-@dataclass(frozen=True)
-class Recipe:
-    """How a network was learned, so that it can be learned again on other rows."""
-
-    # Sorted, so that the order of the table's columns changes nothing.
-    names: list[str]
-    rules: Rules
-    method: str
-    max_parents: int
-    # Roughly the microseconds that the search took.
-    work: float = 0.0
-
-    def arcs(self, parents: list[int]) -> list[Arc]:
-        return [
-            (self.names[p], child)
-            for child, mask in zip(self.names, parents, strict=True)
-            for p in members(mask)
-        ]
-
-    def dictated(self, arcs: Iterable[Arc]) -> set[Arc]:
-        """Those of `arcs` that the rules would not let point the other way."""
-        place, rules = {name: i for i, name in enumerate(self.names)}, self.rules
-        return {
-            (a, b)
-            for a, b in arcs
-            if rules.required[place[b]] >> place[a] & 1 or not rules.allowed[place[a]] >> place[b] & 1
-        }
-
-
 class LearnedNetwork(BayesNet):
     """A `BayesNet` that also knows how it was learned. Editing it gives a plain one."""
 
     def __init__(
-        self, nodes: Iterable[Node], name: str, notes: Iterable[str], recipe: Recipe, n: int
+        self,
+        nodes: Iterable[Node],
+        name: str,
+        notes: Iterable[str],
+        recipe: Recipe,
+        n: int,
+        votes: Votes | None,
     ) -> None:
         super().__init__(nodes, name, notes)
-        self.recipe, self.n = recipe, n
+        self.recipe, self.n, self._votes = recipe, n, votes
 
     @cached_property
     def undecided(self) -> tuple[Arc, ...]:
-        """The arcs that could point the other way and fit any data just as well, within the rules."""
-        turning = reversible(self.arcs, self.recipe.dictated(self.arcs))
+        """The arcs that would fit any data as well the other way round, or that turned in resamples."""
+        dictated = self.recipe.dictated(self.arcs)
+        turning = reversible(self.arcs, dictated)
+        if self._votes:
+            turning |= {arc for arc in self.arcs if arc not in dictated and not self._votes.is_steady(arc)}
         return tuple(arc for arc in self.arcs if arc in turning)
 
     @property
@@ -108,7 +88,7 @@ def learn_network(
 
     `required` and `forbidden` hold (from, to) pairs. No arc points from a later tier to an earlier one.
     """
-    data, rng = as_dataset(data), np.random.default_rng(seed)
+    data, rng = as_dataset(data), seeded(seed)
     _check_choices(method, max_parents, len(columns or ()) or most_columns)
     ruled = [data[name].name for name in named_in(required, forbidden, tiers)]
     if columns is None:
@@ -135,12 +115,17 @@ def learn_network(
         name: Node(name, states[name], tuple(names[parent] for parent in family[:-1]), table)
         for name, family, table in zip(names, families, fit.tables, strict=True)
     }
+    # A few columns give a direction little to rest on, and are also cheap to check by resampling.
+    is_quick = method == "orders" and search.work <= _QUICK_SEARCH
+    votes = resample(recipe, working, _QUICK_RESAMPLES, rng) if is_quick else None
     notes = [NOT_CAUSES, *_column_notes(data, offered, chosen, states, columns is None)]
     if working.n < cases.n:
         notes.append(f"Arcs were chosen on a sample of {working.n:,} rows; the tables use all {cases.n:,}.")
     if gappy := [names[column] for column in cases.gappy]:
         notes.append(blanks_kept(gappy))
-    return LearnedNetwork(map(nodes.__getitem__, states), data.name, [*notes, *fit.notes], recipe, data.n)
+    return LearnedNetwork(
+        map(nodes.__getitem__, states), data.name, [*notes, *fit.notes], recipe, data.n, votes
+    )
 
 
 def cases_of(data: Dataset, states: Mapping[str, Sequence[str]]) -> Cases:

@@ -17,7 +17,7 @@ from probcore.networks.learning.masks import members
 # Scores closer than this differ by rounding alone.
 TIE = 1e-4
 MOST_TABLE_CELLS = 20_000
-_IMAGINED_CASES = 16
+IMAGINED_CASES = 16.0
 _LEAST_ODDS_AGAINST_AN_ARC = 20
 
 
@@ -87,8 +87,9 @@ class BayesianScores(CountedScores):
     and observed. Equal shares alone would make every rare level look like a reason for more parents.
     """
 
-    def __init__(self, counts: FamilyCounts, max_parents: int) -> None:
+    def __init__(self, counts: FamilyCounts, max_parents: int, imagined: float = IMAGINED_CASES) -> None:
         super().__init__(counts, max_parents)
+        self._imagined_cases = imagined
         roots = [np.sqrt(counts.of([column]) + 1) for column in range(self.columns)]
         self._shares = [root / root.sum() for root in roots]
         self._all_shares = np.concatenate(self._shares)
@@ -108,7 +109,7 @@ class BayesianScores(CountedScores):
         return np.add.reduceat(by_level, self._counts.starts) - self._cost(len(columns) + 1)
 
     def _imagined(self, columns: Sequence[int]) -> np.ndarray:
-        cases = np.array([float(_IMAGINED_CASES)])
+        cases = np.array([self._imagined_cases])
         for column in columns:
             cases = (cases[:, None] * self._shares[column]).ravel()
         return cases

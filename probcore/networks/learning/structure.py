@@ -12,7 +12,7 @@ from probcore.networks.learning.imputation import Filling, one_row_per_gap
 from probcore.networks.learning.masks import members
 from probcore.networks.learning.orders import SHAKES, search_orders
 from probcore.networks.learning.rules import Rules
-from probcore.networks.learning.scores import BayesianScores, BicScores, CountedScores
+from probcore.networks.learning.scores import IMAGINED_CASES, BayesianScores, BicScores, CountedScores
 from probcore.networks.learning.tables import Prior
 from probcore.results import Progress
 
@@ -43,6 +43,7 @@ class Search:
     method: str = "orders"
     max_parents: int = 5
     shakes: int = SHAKES
+    imagined: float = IMAGINED_CASES
     # What the searches so far have cost, in the units of `CountedScores.work`.
     work: float = 0.0
 
@@ -70,7 +71,9 @@ class Search:
         size = cases.rows * (sum(cases.sizes) * np.min_scalar_type(cases.n).itemsize + 5 * len(cases.sizes))
         require_memory(3 * size, "Learning this network", "Choose fewer columns.")
         counts = FamilyCounts(np.array(cases.codes), cases.sizes, cases.counts)
-        return (BayesianScores if self.method == "orders" else BicScores)(counts, self.max_parents)
+        if self.method == "orders":
+            return BayesianScores(counts, self.max_parents, self.imagined)
+        return BicScores(counts, self.max_parents)
 
     def _search(
         self, scores: CountedScores, shakes: int, share: float, progress: Progress | None

@@ -5,8 +5,9 @@ import plotly.graph_objects as go
 
 from probcore import phrases
 from probcore.networks.learning.claims import ClaimCheck
-from probcore.networks.learning.confidence import FIRM, ArcConfidence
+from probcore.networks.learning.confidence import ArcConfidence
 from probcore.networks.learning.fitting import THIN, Fit
+from probcore.networks.learning.resampling import FIRM
 from probcore.networks.learning.three_ways import ThreeAnswers
 from probcore.plots.defaults import default_figure
 from probcore.plots.networks.graph import Stroke, graph_figure
