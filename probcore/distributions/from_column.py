@@ -68,7 +68,7 @@ def update_shares(
     if rare := len(levels) - len(kept):
         tallies[f"({rare:,} rarer levels)"] = counts.n - sum(tallies.values())
         notes.append(f"The {rare:,} rarest levels are counted together.")
-    return replace(dirichlet_multinomial(tallies, prior, future, level), notes=notes)
+    return replace(dirichlet_multinomial(tallies, prior, future, level), notes=notes, lumped=rare > 0)
 
 
 @repeatable

@@ -26,10 +26,12 @@ class Shares:
     future: int
     level: float
     notes: list[str]
+    lumped: bool = False  # the last row stands for many rare levels
 
     @property
     def summary(self) -> str:
-        top, total = self.categories.loc[self.categories["mean"].idxmax()], self.categories["count"].sum()
+        single = self.categories.iloc[:-1] if self.lumped else self.categories
+        top, total = single.loc[single["mean"].idxmax()], self.categories["count"].sum()
         return (
             f"After {phrases.counted(total, 'case')}, the largest estimated share is that of "
             f"{phrases.quoted(top['category'])}, about "

@@ -75,6 +75,7 @@ def test_shares_match_the_dirichlet_posterior():
 
 def test_many_rare_levels_do_not_swamp_a_common_one():
     frame = pd.DataFrame({"x": ["common"] * 3_000 + [f"rare {n}" for n in range(3_000)]})
+    assert "rarer" not in d.update_shares(frame[2_990:], "x").summary
     shares = d.update_shares(frame, "x").categories.set_index("category")
     assert shares.loc["common", "mean"] == pytest.approx(0.5, abs=0.002)
     assert shares["count"].sum() == 6_000

@@ -4,16 +4,16 @@ import pandas as pd
 
 import probcore as pc
 from pages.parts import pick_one
+from probcore.distributions.groups import MOST_GROUPS
 from probcore.distributions.starters import likely_success
 
-_MOST_OFFERED = 1_000
 _AVERAGE = "(its average)"
 
 
 def pick_level(label: str, levels: pd.Index, key: str, default: str | None = None) -> str:
     if not len(levels):
         raise pc.ProbcoreError("That column is all blank. Choose another.")
-    return pick_one(label, list(levels[:_MOST_OFFERED]), key, default)
+    return pick_one(label, list(levels[:MOST_GROUPS]), key, default)
 
 
 def pick_success(data: pc.Dataset, outcome: str, key: str) -> str | None:

@@ -116,7 +116,7 @@ def _shaded(shaded: Range, span: tuple[float, float], cumulative: bool) -> list[
     x, y = whole["x"], whole["y"]
     inside = (x >= shaded.low) & (x <= shaded.high)
     if shown.family.discrete and not cumulative and len(x) == span[1] - span[0] + 1:
-        marker = {"color": BLUE, "opacity": np.where(inside, 0.85, 0.3)}
+        marker = {"color": BLUE, "opacity": np.where(inside, 0.95, 0.42)}
         bars = {
             "type": "bar",
             "x": x,
