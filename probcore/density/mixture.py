@@ -83,6 +83,10 @@ class GaussianMixture:
         order = np.argsort(run.history[-1].means[:, 0], kind="stable")
         run = Run([bells.ordered(order) for bells in run.history], run.log_likelihoods, run.shared)
         separate = groups_of(run.history[-1], cloud)
+        if components is None and separate.max() == 0 and len(separate) > 1:
+            notes.append(
+                "Skew gives such a shape, and so do groups that overlap. Ask for a number to split anyway."
+            )
         if points.n < _FEW_ROWS:
             notes.append(f"With only {points.n} rows, groups must be far apart to show.")
         groups = separate if components is None else np.arange(components)

@@ -15,6 +15,7 @@ _MOST_CLUSTERED = 6
 _MOST_COMPARED = 40
 _ROWS_COMPARED = 2_000
 _FINE = 10
+_CODE_NAME = re.compile(r"((?<![aeou])id|fips?)$", re.IGNORECASE)
 _OUTCOME_NAME = re.compile(r"surviv|target|outcome|churn|default|label|class|^y$", re.IGNORECASE)
 
 
@@ -32,7 +33,7 @@ class Suggestions:
 def suggest_columns(data: Table) -> Suggestions:
     data = as_dataset(data)
     numbers = [
-        name for name in data.columns_of("number")[: 2 * _MOST_COMPARED] if not is_row_number(data[name])
+        name for name in data.columns_of("number")[: 2 * _MOST_COMPARED] if not _is_numbering(data[name])
     ]
     clocks = [name for name in data.columns_of("date", "number") if is_clock(data[name])]
     measures = [name for name in numbers if name not in clocks] or numbers
@@ -40,6 +41,11 @@ def suggest_columns(data: Table) -> Suggestions:
     binary = [name for name in data.columns_of("label") if len(data[name].levels) == 2]
     x, y = _pair(data, clocks, measures[:_MOST_COMPARED], binary)
     return Suggestions(measures[:_MOST_CLUSTERED], data.columns_of("number") + binary, x, y)
+
+
+def _is_numbering(column: Column) -> bool:
+    named = _CODE_NAME.search(column.name) and not (column.distinct.to_numpy() % 1).any()
+    return bool(named) or is_row_number(column)
 
 
 def _is_rich(column: Column) -> bool:
@@ -53,7 +59,7 @@ def _pair(
 ) -> tuple[str | None, str | None]:
     """A time and what follows it most closely; else the two measures most related; else a two-level label."""
     times = [name for name in clocks if len(data[name].distinct) >= _FINE][:1]
-    names = times + [name for name in measures if name not in times]
+    names = times + [name for name in measures if name not in times and len(data[name].distinct) > 2]
     if len(names) < 2:
         outcome = max(binary, key=lambda name: bool(_OUTCOME_NAME.search(name)), default=None)
         return (names[0], outcome) if names else (None, None)

@@ -92,7 +92,7 @@ class MarkovChain:
         if test.verdict == "negligible":
             return f"In {moves}, the current {name} says next to nothing about the next one."
         if test.verdict == "inconclusive":
-            return f"The {moves} seen show no clear sign that the next {name} depends on the current one."
+            return f"In {moves}, there is no clear sign that the next {name} depends on the current one."
         totals, overall = self.counts.sum(1, keepdims=True), self.counts.sum(0) / self.counts.sum()
         excess = (self.counts - totals * overall) / np.sqrt(np.maximum(totals * overall, 1))
         excess[np.diag(self.counts) == totals[:, 0]] = -np.inf  # that an end stays an end is no news

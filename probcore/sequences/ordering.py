@@ -142,9 +142,9 @@ def _clock(data: Dataset) -> tuple[str | None, str | None]:
         ]
         if owners:
             return order, min(owners, key=lambda name: len(data[name].distinct))
-    # Several events a day, or years split into months: the file's own order settles the ties.
+    # Several events a day: the file's own order settles the ties.
     for order in clocks[:3]:
-        if len(data[order].distinct) >= 10 and _ascends(_times(data[order])):
+        if data[order].kind == "date" and len(data[order].distinct) >= 10 and _ascends(_times(data[order])):
             return order, None
     return None, None
 
@@ -159,8 +159,8 @@ def _doubt(data: Dataset) -> str | None:
     for name in data.columns:
         if _is_sorted(data[name]):
             return (
-                f"The rows are sorted by {phrases.quoted(name)}, and no column gives a time. Neighbours in a "
-                "sorted table look alike, which would pass for a pattern."
+                f"The rows are sorted by {phrases.quoted(name)}, and no column gives each its own time. "
+                "Neighbours in a sorted table look alike, which would pass for a pattern."
             )
     return None
 
@@ -184,7 +184,8 @@ def _is_sorted(column: Column) -> bool:
         return False
     steps = np.diff(places)
     one_way = min((steps > 0).sum(), (steps < 0).sum()) <= 0.02 * changes
-    in_blocks = changes < seen <= len(places) / 2
+    # Sorting by several columns leaves the later ones in a few long runs.
+    in_blocks = changes < seen <= len(places) / 2 or changes < min(7 * seen, len(places) / 25)
     return bool(one_way or in_blocks) and (seen > 1 or len(column.places) > _ROWS_SEEN)
 
 

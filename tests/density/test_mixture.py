@@ -99,6 +99,12 @@ def test_the_default_label_recovers_penguin_species_and_keeps_blanks():
         model.label(data, "sex")
 
 
+def test_row_numbers_and_codes_are_not_clustered_by_default():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"n": np.arange(99), "schoolid": rng.integers(40, size=99), "acid": rng.random(99)})
+    assert suggest_columns(table).measures == ["acid"]
+
+
 def test_counts_give_the_same_as_rows_and_may_be_huge():
     rows = read_example("old_faithful").frame[["waiting"]]
     counts = rows.value_counts().reset_index()

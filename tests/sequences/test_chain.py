@@ -118,6 +118,12 @@ def test_sorted_tables_and_counts_are_no_series(example, column, cause):
         MarkovChain.fit(read_example(example), column)
 
 
+def test_a_designed_experiment_is_no_series():
+    table = pd.DataFrame({"dose": np.tile(np.repeat(["low", "mid", "high"], 40), 3)})
+    with pytest.raises(pc.ProbcoreError, match="sorted by “dose”"):
+        MarkovChain.fit(table, "dose")
+
+
 def test_the_file_order_can_be_vouched_for():
     assert MarkovChain.fit(read_example("titanic"), "survived", in_order=True).counts.sum() == 1_308
 
