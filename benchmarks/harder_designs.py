@@ -133,6 +133,15 @@ def unequal_spread(rng: Generator, dependent: bool) -> Sample:
     return _sample(np.exp(z) * ex, np.exp(z) * (ey + 0.17 * dependent * ex), z=z)
 
 
+def many_levels(rng: Generator, dependent: bool) -> Sample:
+    """Twenty levels in x and y, given a number. The link lies in the rarer half of the levels."""
+    z, slopes = rng.normal(size=(1500, 1)), np.linspace(-1, 1, 20)
+    shared = z * slopes + 0.5 * (np.arange(20) % 2)
+    x = _draw(rng, shared)
+    y = _draw(rng, shared + 2.5 * dependent * np.eye(20)[x] * (np.arange(20) % 2 == 0))
+    return _sample(_labels(x), _labels(y), z=z[:, 0])
+
+
 def _dated(x: np.ndarray, y: np.ndarray, step: str = "D") -> Sample:
     return pd.DataFrame({"date": pd.date_range("2001-01-01", periods=len(x), freq=step), "x": x, "y": y}), []
 
@@ -201,7 +210,7 @@ HARDER: dict[str, Design] = {
     for design in (
         *(skewed, tied, zero_heavy, rare_pair, rare_outcomes, rare_in_groups, long_tails, label_and_amount),
         *(two_numbers, several_numbers, own_slopes, own_slopes_tiny, sinusoid, three_way, chequerboard),
-        *(tight_confounder, unequal_spread),
+        *(tight_confounder, unequal_spread, many_levels),
     )
 }
 LINKED_ROWS: dict[str, Design] = {

@@ -90,8 +90,7 @@ def leftover(a: np.ndarray, b: np.ndarray, ranks: np.ndarray, strata: Strata) ->
     If near neighbours within a stratum have like residuals, the adjustment missed something. By
     Cauchy-Schwarz the harm is at most the geometric mean of the shares missed in X and in Y.
     """
-    own = Variable(strata.spread(np.arange(len(strata))), len(strata))
-    leaves = split(own, ranks, strata.weights, max(2, stratum_size(strata.n.sum()) / 8))
+    leaves = split(strata.labels, ranks, strata.weights, max(2, stratum_size(strata.n.sum()) / 8))
     (share_a, z_a), (share_b, z_b) = (_likeness(scores, leaves, strata) for scores in (a, b))
     return float(np.sqrt(share_a * share_b)) if min(z_a, z_b) > 1 and z_a + z_b > 3.5 else 0.0
 

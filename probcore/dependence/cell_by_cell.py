@@ -31,6 +31,10 @@ class Breakdown:
     given: tuple[str, ...]
     x_levels: list[str]
     y_levels: list[str]
+    # The levels as sentences name them, and how many of each are real ones, not lumped.
+    x_words: list[str]
+    y_words: list[str]
+    unlumped: tuple[int, int]
     groups: list[str]
     observed: np.ndarray
     expected: np.ndarray
@@ -79,7 +83,9 @@ class Breakdown:
         if few or (self.given and len(carrying) and p.min() >= _LEVEL):
             more = f", and in {phrases.counted(len(carrying) - 1, 'other group')}" * (len(carrying) > 1)
             first = int(carrying.index[0])
-            return f"It shows most where {self.groups[first]}{more}. There, {self.fullest_cell(first)}."
+            return (
+                f"It shows most in cases with {self.groups[first]}{more}. There, {self.fullest_cell(first)}."
+            )
         if not z.any():
             return "Every cell holds just the cases that independence would give it."
         if p.min() >= _LEVEL:
@@ -94,23 +100,24 @@ class Breakdown:
         )
         merit = tempered_square(z, ratio(third, variance**1.5)) * np.sign(z)
         totals = self.observed.sum((0, 1))
-        row, column = np.unravel_index((merit * (1 - 1e-6 * totals / totals.sum())).argmax(), z.shape)
+        merit = (merit * (1 - 1e-6 * totals / totals.sum()))[: self.unlumped[0], : self.unlumped[1]]
+        row, column = np.unravel_index(merit.argmax(), merit.shape)
         return int(row), int(column)
 
     def fullest_cell(self, group: int | None = None) -> str:
         row, column = self.peak(group)
         observed, expected = (a.sum(0) if group is None else a[group] for a in (self.observed, self.expected))
-        cases = observed[row].sum()
+        cases = max(observed[row].sum(), 1)
         if group is None and self.given:
             usual = phrases.percent(expected[row, column] / cases)
             against = f"{usual} expected from {phrases.names(self.given)} alone"
         else:
             rest = ratio(observed[:, column].sum() - observed[row, column], observed.sum() - cases)
-            others = f"with {self.x} = {self.x_levels[1 - row]}" if len(observed) == 2 else "of the rest"
+            others = f"with {self.x_words[1 - row]}" if len(observed) == 2 else "of the rest"
             against = f"{phrases.percent(float(rest))} {others}"
         return (
-            f"{phrases.percent(observed[row, column] / cases)} of cases with {self.x} = {self.x_levels[row]} "
-            f"have {self.y} = {self.y_levels[column]}, against {against}"
+            f"{phrases.percent(observed[row, column] / cases)} of cases with {self.x_words[row]} "
+            f"have {self.y_words[column]}, against {against}"
         )
 
     def to_frame(self) -> pd.DataFrame:
@@ -158,6 +165,9 @@ def breakdown(data: Table, x: str, y: str, given: str | Sequence[str] = ()) -> B
         given,
         first.labels,
         second.labels,
+        first.words,
+        second.words,
+        (shape[1] - bool(first.lumped), shape[2] - bool(second.lumped)),
         panels.labels,
         observed,
         *_cumulants(cells, panel_of, shape),

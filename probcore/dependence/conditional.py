@@ -76,13 +76,39 @@ def conditional_outcome(sample: Sample) -> Outcome:
     if adjusted.ranks is None:
         return Outcome(combine([*parts, _cell_evidence(sample, strata)]), rarest)
     parts.append(_regional_evidence(regions, adjusted))
-    evidence = combine(parts)
-    if evidence.p[0] < WORTH_CHECKING and (
-        missed := max(leftover(a, b, adjusted.ranks, strata), adjusted.suspected)
-    ):
+    return _given_numbers(parts, adjusted, adjusted.ranks, informative, rarest)
+
+
+def _given_numbers(
+    parts: list[Evidence], adjusted: Adjusted, ranks: np.ndarray, informative: float, rarest: np.ndarray
+) -> Outcome:
+    """Combine the parts, allowing for what the scores and the adjustment could have missed."""
+    sample, strata, unseen = adjusted.sample, adjusted.strata, 0.0
+    sides = (sample.x, adjusted.a), (sample.y, adjusted.b)
+    if any(not v.numeric and np.count_nonzero(v.totals(None)) > len(scores) + 1 for v, scores in sides):
+        # Levels without an indicator show only in the strata's own tables.
+        cells = _cell_evidence(sample, strata)
+        unseen = float(cells.high[0])
+        parts += [cells] * _strata_suffice(sample, strata, ranks)
+    evidence, missed = combine(parts), 0.0
+    evidence = replace(evidence, high=np.clip(evidence.high / np.sqrt(informative), unseen, 1))
+    if evidence.p[0] < WORTH_CHECKING:
+        missed = max(leftover(adjusted.a, adjusted.b, ranks, strata), adjusted.suspected)
+    if missed:
         cautious = combine([_discounted(part, _UNSEEN_LEFTOVER * missed, sample.n) for part in parts])
-        return Outcome(replace(widened(evidence, missed), p=cautious.p), rarest, missed)
-    return Outcome(evidence, rarest)
+        evidence = replace(widened(evidence, missed), p=cautious.p)
+    return Outcome(evidence, rarest, missed)
+
+
+def _strata_suffice(sample: Sample, strata: Strata, ranks: np.ndarray) -> bool:
+    """Whether X or Y has stopped depending on the given numbers within the strata."""
+    leaves = split(strata.labels, ranks, sample.weights, stratum_size(sample.n) / 2).codes
+    place = leaves - strata.spread(np.minimum.reduceat(leaves, strata.starts))
+    within = Variable(place, int(place.max()) + 1)
+    return any(
+        _cell_evidence(replace(sample, x=side, y=within), strata).p[0] > WORTH_CHECKING
+        for side in (sample.x, sample.y)
+    )
 
 
 def adjusted_scores(sample: Sample) -> Adjusted:
@@ -186,7 +212,7 @@ def _full(part: Products, adjusted: Adjusted) -> float:
 
 
 def _cell_evidence(sample: Sample, strata: Strata) -> Evidence:
-    own = Variable(strata.spread(np.arange(len(strata))), len(strata))
+    own = strata.labels
     x, y = (_binned_within(v, own, strata) if v.numeric else v for v in (sample.x, sample.y))
     return pearson_evidence(Cells.from_rows(own, x, y, sample.weights))
 
@@ -200,4 +226,4 @@ def _binned_within(number: Variable, own: Variable, strata: Strata) -> Variable:
 
 def _discounted(part: Evidence, correlation: float, n: float) -> Evidence:
     root = np.maximum(np.sqrt(part.statistic) - correlation * np.sqrt(n), 0)
-    return replace(part, p=chi_square_tail(root**2, part.dof))
+    return replace(part, p=np.maximum(part.p, chi_square_tail(root**2, part.dof)))

@@ -7,15 +7,19 @@ import numpy as np
 
 from probcore.dataset import Dataset
 from probcore.dependence.cells import any_row_of
+from probcore.dependence.cmh import products
 from probcore.dependence.conditional import WORTH_CHECKING, adjusted_scores
 from probcore.dependence.evidence import Evidence, chi_square_tail, ratio, widened
 from probcore.dependence.links import HARMLESS, Link
+from probcore.dependence.scores import orthonormal
+from probcore.dependence.strata import Strata
 from probcore.dependence.variables import Variable, crossed, equal_count_steps, sample_of
 
 # With fewer clusters than this, their spread is too poorly known to test against.
 _ENOUGH_CLUSTERS = 20
 _STRETCH = 12
-_BEYOND_DOUBT = 1e-10
+_BEYOND_DOUBT = 1e-9
+_REACH_MARGIN = 1.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,15 +29,20 @@ class Sharing:
     inflation: np.ndarray
     # The most correlation that following the same links could give them.
     reach: np.ndarray
+    # The part of the inflation that needs no reach, because it comes from many loosely knit groups.
+    loose_inflation: np.ndarray
 
     @classmethod
     def through(cls, link: Link, first: np.ndarray, second: np.ndarray) -> "Sharing":
         inflation = np.atleast_1d(link.inflation(first, second))
-        matters = inflation > HARMLESS
-        return cls(np.where(matters, inflation, 1.0), matters * 1.5 * np.sqrt(first.max(-1) * second.max(-1)))
+        inflation, shares = np.where(inflation > HARMLESS, inflation, 1.0), (first.max(-1), second.max(-1))
+        loose = (np.maximum(*shares) < 0.5) & (link.kind == "group") & (link.units.size >= _ENOUGH_CLUSTERS)
+        reach = (inflation > 1) * ~loose * _REACH_MARGIN * np.sqrt(shares[0] * shares[1])
+        return cls(inflation, reach, np.where(loose, 2 * inflation - 1, 1.0))
 
     def __add__(self, other: "Sharing") -> "Sharing":
-        return Sharing(np.maximum(self.inflation, other.inflation), self.reach + other.reach)
+        loose = self.loose_inflation + other.loose_inflation - 1
+        return Sharing(np.maximum(self.inflation, other.inflation), self.reach + other.reach, loose)
 
     def allowed_for(
         self, evidence: Evidence, n: np.ndarray | float, direct: bool
@@ -42,13 +51,13 @@ class Sharing:
 
         With `direct` (nothing is given), an effect far beyond the links' reach needs no more.
         """
-        beyond = chi_square_tail(np.maximum(evidence.low - self.reach, 0) ** 2 * n, 1)
+        beyond = chi_square_tail(np.maximum(evidence.low - self.reach, 0) ** 2 * n / self.loose_inflation, 1)
         linked = self.inflation > 1
         settled = linked & direct & (beyond < _BEYOND_DOUBT)
         wider = widened(evidence, (evidence.high - evidence.low) / 2 * (np.sqrt(self.inflation) - 1))
-        low = np.where(settled, np.maximum(wider.low, evidence.low - self.reach), wider.low)
+
         p = np.where(settled, np.maximum(evidence.p, beyond), evidence.p)
-        return replace(wider, p=p, low=low), linked & ~settled & (evidence.p < WORTH_CHECKING)
+        return replace(wider, p=p), linked & ~settled & (evidence.p < WORTH_CHECKING)
 
 
 def followed_links(
@@ -123,8 +132,21 @@ class _Scores:
     weights: np.ndarray | None
 
     def between(self, units: Variable) -> float:
-        means = self._means(units)
-        return self._p(means - means.mean(1, keepdims=True), None, None, units.size - 1)
+        """Shuffle whole units, among those of like size, since a small unit's mean varies more."""
+        sizes, classes = units.totals(self.weights), int(np.clip(units.size // 15, 1, 5))
+        _, size_of, alike = np.unique(sizes, return_inverse=True, return_counts=True)
+        size_class = equal_count_steps(alike, classes)[size_of]
+        order = np.argsort(size_class, kind="stable")
+        strata = Strata(size_class[order], None)
+        a, b = (
+            orthonormal(side, None)
+            for side in np.split(strata.centred(self._means(units)[:, order]), [self.x_scores])
+        )
+        if not (len(a) and len(b)):
+            return np.nan
+        pooled = products(a, b, strata, strata.spread(strata.n - 1))
+        tests = [(part, *part.whitened()) for part in (pooled.first(*self.short), pooled)]
+        return _simes([float(chi_square_tail(part.tempered(z), dof)) for part, z, dof in tests])
 
     def within(self, units: Variable) -> float:
         n = units.totals(self.weights)

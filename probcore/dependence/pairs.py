@@ -68,7 +68,7 @@ def table_outcome(tables: np.ndarray, x_numeric: bool, y_numeric: bool) -> Outco
                 "trend", squares[line].sum(1), line_dof, n - 1 - line_dof, line_size, line_size
             ),
             chi_square_evidence(
-                "curve", squares.sum((1, 2)), dof, n - 1 - dof, strongest, (z**2).sum((1, 2))
+                "curve", squares.sum((1, 2)), dof, n - x_scores - y_scores, strongest, (z**2).sum((1, 2))
             ),
             pearson_evidence(Cells.from_tables(coarse), each=True),
         ]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from probcore import phrases
-from probcore.dataset import Dataset
+from probcore.dataset import Column, Dataset
 from probcore.dependence.cells import Cells, any_row_of
 from probcore.dependence.strata import split, stratum_size
 from probcore.dependence.variables import Variable, crossed, is_number, variable, weights_of
@@ -21,8 +21,16 @@ class Shown:
 
     variable: Variable
     labels: list[str]
+    # Each code in a sentence, with its column's name.
+    words: list[str]
     whole: int
     lumped: int = 0
+
+
+def level_words(column: Column, level: int) -> str:
+    """'sex = female', but 'age under 21' for a bin."""
+    is_bin = column.is_numeric and len(column.levels) < len(column.distinct)
+    return f"{column.name}{' ' if is_bin else ' = '}{column.levels[level]}"
 
 
 def shown_levels(data: Dataset, x: str, y: str, rows: np.ndarray) -> tuple[Shown, Shown]:
@@ -41,7 +49,8 @@ def shown_levels(data: Dataset, x: str, y: str, rows: np.ndarray) -> tuple[Shown
         totals[telling[scores[telling] > 0]] += totals.max()
         kept, codes, lumped = _keep(own, totals, MOST_LEVELS)
         labels = [*data[name].levels[kept], *_rest_label(lumped, "level")]
-        shown.append(Shown(Variable(codes, len(labels)), labels, len(kept) + lumped, lumped))
+        words = [level_words(data[name], level) for level in kept] + [f"a rarer {name}"] * bool(lumped)
+        shown.append(Shown(Variable(codes, len(labels)), labels, words, len(kept) + lumped, lumped))
     return shown[0], shown[1]
 
 
@@ -52,12 +61,11 @@ def shown_groups(data: Dataset, given: Sequence[str], rows: np.ndarray) -> tuple
     groups = crossed(levels, int(rows.sum()))
     kept, codes, lumped = _keep(groups, groups.totals(weights), MOST_PANELS)
     labels = [
-        ", ".join(f"{c.name} = {c.levels[v.codes[row]]}" for c, v in zip(columns, levels, strict=True))
-        or "all cases"
+        ", ".join(level_words(c, v.codes[row]) for c, v in zip(columns, levels, strict=True)) or "all cases"
         for row in any_row_of(groups.codes, groups.size)[kept]
     ]
     labels += _rest_label(lumped, "group")
-    panels = Shown(Variable(codes, len(labels)), labels, groups.size, lumped)
+    panels = Shown(Variable(codes, len(labels)), labels, labels, groups.size, lumped)
     ranks = np.array([variable(column, rows).ranks(weights) for column in columns if is_number(column)])
     n = groups.totals(weights).sum()
     # A picture needs no finer strata than a few hundred.

@@ -20,7 +20,7 @@ MOST_COLUMNS = 1_000
 _MOST_WORK = 3e10
 # Pairs that follow a date or an identifier are tested one at a time, within this many rows in all.
 _LINKED_ROWS = 50_000_000
-_LEAST_ROWS_PER_TEST = 5_000
+_LEAST_ROWS_PER_TEST = 2_000
 _FIELDS = "x y effect p_value q_value verdict effect_low effect_high statistic dof n checked"
 
 

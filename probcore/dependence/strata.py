@@ -62,6 +62,10 @@ class Strata:
     def __len__(self) -> int:
         return len(self.starts)
 
+    @property
+    def labels(self) -> Variable:
+        return Variable(self.spread(np.arange(len(self))), len(self))
+
     def weighted(self, values: np.ndarray) -> np.ndarray:
         return values if self.weights is None else values * self.weights
 

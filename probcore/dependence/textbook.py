@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import gammaln
 
 from probcore import phrases
 from probcore.dataset import Dataset, count
@@ -107,10 +108,13 @@ def _fisher(cells: Cells, seed: int) -> Textbook:
         )
     from scipy import stats
 
-    method = stats.MonteCarloMethod(n_resamples=_FISHER_DRAWS, rng=np.random.default_rng(seed))
-    test = stats.fisher_exact(_pooled(cells).astype(np.int64), method=method)
-    remark = f"Beyond 2 × 2 the p-value comes from {_FISHER_DRAWS:,} random tables, so it is at least 0.0001."
-    return Textbook(float(test.statistic), int(cells.dof.sum()), float(test.pvalue), remark=remark)
+    table = _pooled(cells).astype(np.int64)
+    shuffled = stats.random_table(table.sum(1), table.sum(0))
+    draws = shuffled.rvs(_FISHER_DRAWS, method="patefield", random_state=np.random.default_rng(seed))
+    as_unlikely = gammaln(draws + 1).sum((1, 2)) >= gammaln(table + 1).sum() - 1e-7
+    remark = f"Beyond 2 × 2 its p-value comes from {_FISHER_DRAWS:,} random tables, and stops at 0.0001."
+    p = (as_unlikely.sum() + 1) / (_FISHER_DRAWS + 1)
+    return Textbook(float(shuffled.pmf(table)), int(cells.dof.sum()), float(p), remark=remark)
 
 
 def _exact_two_by_two(table: np.ndarray) -> Textbook:

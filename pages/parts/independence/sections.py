@@ -30,7 +30,7 @@ def show_figures(test: IndependenceTest) -> None:
         ),
     ]
     if (gap := shown.risk_difference) and (odds := shown.odds_ratio):
-        event = f"{test.y} = {shown.y_levels[1]} for {test.x} = {shown.x_levels[1]}"
+        event = f"{shown.y_words[1]} for {shown.x_words[1]}"
         other = shown.x_levels[0] + ", pooled over the groups" * bool(test.given)
         points = [f"{100 * value:+.1f}" for value in (gap.value, gap.low, gap.high)]
         times = [phrases.number(value) for value in (odds.value, odds.low, odds.high)]

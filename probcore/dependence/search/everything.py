@@ -53,8 +53,8 @@ def findings_on(overview: DependenceMap, thirds: bool = True, progress: Progress
         searched.append("each pair given a third")
     report(0.7)
     told = fixed | {frozenset(finding.columns[:2]) for finding in found}
-    pairs = [pair for pair in zip(linked["x"], linked["y"], strict=True) if frozenset(pair) not in told]
-    found += strongest(examiner, [examiner.oriented(*pair) for pair in pairs if not twins & set(pair)], level)
+    fresh = [{x, y} not in told and not twins & {x, y} for x, y in zip(linked["x"], linked["y"], strict=True)]
+    found += strongest(examiner, linked.loc[fresh], level)
     gaps, gappy = blanks(overview, examiner, _BLANK_LEVEL)
     searched += [f"the blanks in {phrases.counted(gappy, 'column')}"] * bool(gappy)
     notes.insert(

@@ -18,6 +18,7 @@ from probcore.dependence.variables import crossed, is_number, sample_of
 from probcore.dependence.verdicts import size, strength
 
 _MOST_STRONGEST, _MOST_COPIES, _MOST_BLANKS = 5, 3, 3
+_MOST_PER_COLUMN = 3
 _MOST_BLANK_COLUMNS = 10
 _MOST_COPY_CHECKS = 60
 _QUICK_ROWS, _BLANK_ROWS = 5_000, 50_000
@@ -25,12 +26,23 @@ _QUICK_ROWS, _BLANK_ROWS = 5_000, 50_000
 _ERRORS_LEFT = 0.01
 
 
-def strongest(examiner: Examiner, pairs: Sequence[tuple[str, str]], level: float) -> list[Finding]:
-    tests = (examiner.test(*pair) for pair in pairs[: 2 * _MOST_STRONGEST])
-    return [
-        Finding("strongest", (test.x, test.y), test.summary, test, test.effect_low)
-        for test in islice((test for test in tests if test.p_value < level), _MOST_STRONGEST)
-    ]
+def strongest(examiner: Examiner, pairs: pd.DataFrame, level: float) -> list[Finding]:
+    """No column fills the list; and that each customer, say, has amounts of their own is small news."""
+    identifiers = [link.columns[0] for link in examiner.links if link.kind == "group"]
+    pairs = pairs.assign(worth=np.where(pairs[["x", "y"]].isin(identifiers).any(axis=1), 0.3, 1.0))
+    pairs = pairs.iloc[np.argsort(-(pairs["effect_low"] * pairs["worth"]).to_numpy(), kind="stable")]
+    found: list[Finding] = []
+    tried: list[str] = []
+    for x, y, worth in zip(pairs["x"], pairs["y"], pairs["worth"], strict=True):
+        if len(found) == _MOST_STRONGEST or len(tried) == 4 * _MOST_STRONGEST:
+            break
+        if max(tried.count(x), tried.count(y)) < _MOST_PER_COLUMN:
+            tried += [x, y]
+            if (test := examiner.test(*examiner.oriented(x, y))).p_value < level:
+                found.append(
+                    Finding("strongest", (test.x, test.y), test.summary, test, worth * test.effect_low)
+                )
+    return found
 
 
 def copies(
@@ -108,7 +120,9 @@ def blanks(overview: DependenceMap, examiner: Examiner, level: float) -> tuple[l
     sample = sample.with_columns(_flag(sample[name], flag) for flag, name in flags.items())
     level /= len(gappy) * (len(gappy) + overview.searched)
     scan = scan_pairs(sample, columns, np.array(pairs), 0.05, LINKED_ROWS / 4)
-    best = scan[scan["p_value"] < level].sort_values("effect_low", ascending=False, kind="stable")
+    # That two columns are blank together says less than what their blanks go with.
+    scan["worth"] = scan["effect_low"] * np.where(scan["y"].isin(flags), 0.1, 1)
+    best = scan[scan["p_value"] < level].sort_values("worth", ascending=False, kind="stable")
     return list(islice(_blank_findings(examiner, best, flags, level), _MOST_BLANKS)), len(gappy)
 
 
@@ -127,15 +141,16 @@ def _blank_findings(
         if (test := examiner.test(other, flag)).p_value >= level:
             continue
         name, (observed,) = flags[flag], test.breakdown.observed
-        peak = test.breakdown.residuals()[0][:, 1].argmax()
+        peak = test.breakdown.residuals()[0][: test.breakdown.unlumped[0], 1].argmax()
         here, rest = (
             phrases.percent(side[1] / side.sum())
             for side in (observed[peak], observed.sum(0) - observed[peak])
         )
-        where = other if other in flags else f"{other} = {test.breakdown.x_levels[peak]}"
-        where = f"{flags[other]} is filled in" if other in flags and not peak else where
+        where = test.breakdown.x_words[peak]
+        if other in flags:
+            where = f"{flags[other]} {'blank' if peak else 'filled in'}"
         text = (
-            f"{phrases.quoted(name)} is blank in {here} of cases where {where}, against {rest} of the "
+            f"{phrases.quoted(name)} is blank in {here} of cases with {where}, against {rest} of the "
             f"rest: a {strength(test.effect)} link (effect {size(test.effect)}; "
             f"{phrases.p_value(test.p_value)}). Leaving those cases out can tilt other results."
         )

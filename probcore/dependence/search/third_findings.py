@@ -113,11 +113,11 @@ def _reversal(pooled: IndependenceTest, within: IndependenceTest, level: float) 
     figures = phrases.p_value(within.p_value)
     textbook = independence(within.data, within.x, within.y, within.given, "g")
     figures += "" if textbook.caveat else f"; by the G test, {phrases.p_value(textbook.p_value)}"
-    fate, lead = ("reverses", "Most clearly") if overall else ("vanishes or reverses", "It still differs")
-    fate, lead = ("reverses", "Most clearly") if overall else ("vanishes or reverses", "It still differs")
+    fate, lead = ("reverses", "Most clearly") if overall else ("vanishes or reverses", "A difference remains")
+    fate, lead = ("reverses", "Most clearly") if overall else ("vanishes or reverses", "A difference remains")
     text = (
         f"Over all cases, {split.words(0)}. Among cases alike in {phrases.quoted(third)} that {fate}: "
-        f"it runs the other way in {groups} (Simpson's paradox). {lead} where {split.groups[group]}: "
+        f"it runs the other way in {groups} (Simpson's paradox). {lead} with {split.groups[group]}: "
         f"{split.words(group)}. The effect within groups is {size(within.effect)} ({figures})."
     )
     return Finding("reversal", (within.x, within.y, third), text, within, 0.5 + pooled.effect_low, split)
@@ -128,7 +128,8 @@ def _explained(pooled: IndependenceTest, within: IndependenceTest) -> Finding | 
         min(NEGLIGIBLE, pooled.effect / 2) if within.verdict == "dependent" else pooled.effect / 2.5
     )
     # A wide interval would mean that the test had gone blind, not that the link had gone.
-    if not little or within.effect_high >= pooled.effect or within.obstacle:
+    bound = min(pooled.effect, max(0.6 * pooled.effect, 2 * NEGLIGIBLE))
+    if not little or within.effect_high >= bound or within.obstacle:
         return None
     (third,) = within.given
     text = (
@@ -148,7 +149,8 @@ def _hidden(pooled: IndependenceTest, within: IndependenceTest, level: float) ->
     text = (
         f"{phrases.quoted(within.x)} hardly goes with {phrases.quoted(within.y)} over all cases (effect "
         f"{size(pooled.effect)}), but among cases alike in {phrases.quoted(third)} there is a "
-        f"{strength(within.effect)} link ({within.figures}). {within.where}"
+        f"{strength(within.effect)} link ({within.figures}). {within.where} Such a link can "
+        f"also come merely from holding fixed something that both columns feed into."
     )
     return Finding(
         "hidden", (within.x, within.y, third), text, within, within.effect_low, _contrast(within, within)

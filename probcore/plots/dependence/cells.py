@@ -61,7 +61,7 @@ def joint_beside_product(shown: Breakdown) -> go.Figure:
     n, groups = shown.observed.sum((1, 2), keepdims=True), panel_groups(shown)
     names = ("P(X,Y|Z)", "P(X|Z) P(Y|Z)") if shown.given else ("P(X,Y)", "P(X) P(Y)")
     sides = {f"Seen: {names[0]}": shown.observed / n, f"If unrelated: {names[1]}": shown.expected / n}
-    cells = [[safe(f"{shown.x} = {x}, {shown.y} = {y}") for y in shown.y_levels] for x in shown.x_levels]
+    cells = [[safe(f"{x}, {y}") for y in shown.y_words] for x in shown.x_words]
     if shown.observed[0].size > _MOST_BARS:
         style = {"text": cells, "hovertemplate": "%{text}: %{z:.2%}<extra></extra>", "xgap": 1, "ygap": 1}
         maps = [
@@ -157,7 +157,7 @@ def _residual_trace(
         text[row, column] = f"{f'{share:.0%}' * bool(labelled)} {marks[row, column]}".strip()
         if both and labelled:
             text[row, column] += f"<br>({expected[row, column] / observed[row].sum():.0%})"
-        cell = f"{shown.x} = {shown.x_levels[row]}", f"{shown.y} = {shown.y_levels[column]}"
+        cell = shown.x_words[row], shown.y_words[column]
         counts = f"{observed[row, column]:,.0f} seen, {phrases.number(expected[row, column])} expected"
         test = f"residual {z[row, column]:+.1f}; adjusted {phrases.p_value(p[row, column])}"
         hover[row, column] = "<br>".join(map(safe, [*cell, counts, test]))
