@@ -42,8 +42,8 @@ class ColumnSummary:
 
     @property
     def summary(self) -> str:
-        blanks = f"is blank in {self.blanks:,} of {phrases.counted(self.n, 'case')}"
-        return f"{phrases.quoted(self.name)} holds {self.holds}, and {blanks if self.blanks else 'has no blanks'}."
+        blanks = f"is blank in {self.blanks:,} of {self.n:,} cases" if self.blanks else "has no blanks"
+        return f"{phrases.quoted(self.name)} holds {self.holds}, and {blanks}."
 
     @property
     def notes(self) -> list[str]:
@@ -72,7 +72,8 @@ class Overview:
             phrases.counted(size, _NOUNS.get(kind, f"{kind} column")) for kind, size in sizes.items() if size
         ]
         cases = "" if self.n == self.n_rows else f", counting {phrases.counted(self.n, 'case')},"
-        return f"{self.name} has {phrases.counted(self.n_rows, 'row')}{cases} with {phrases.listed(kinds)}. {self._blanks}"
+        rows = phrases.counted(self.n_rows, "row")
+        return f"{self.name} has {rows}{cases} with {phrases.listed(kinds)}. {self._blanks}"
 
     @property
     def _blanks(self) -> str:
@@ -125,7 +126,7 @@ def describe_column(data: Table, name: str) -> ColumnSummary:
 
 
 def _histogram(values: np.ndarray, tally: np.ndarray) -> np.ndarray:
-    """Cases in equal steps. The outer 0.5% join the end bars, so that an outlier does not flatten the rest."""
+    """Cases in equal steps. The outer 0.5% join the end bars, or an outlier would flatten the rest."""
     below = np.cumsum(tally)
     low, high = values[np.searchsorted(below, below[-1] * np.array([0.005, 0.995]))] / 2
     if low == high:

@@ -33,6 +33,8 @@ from probcore.results import Progress
 _LAYOUT_SETTINGS = ("sheet", "encoding", "separator", "header_line", "header_rows", "keep_footer")
 PARSING_SHARE = 0.6  # of the time, for the progress bar
 _ROWS_WORTH_THREADS = 50_000
+# Past this, two columns at once take too much working memory.
+_MOST_ROWS_IN_THREADS = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,7 +146,9 @@ def _interpret_all(
     names, rows, done = list(cells), len(next(iter(cells.values()))), dict(kept)
 
     def read(name: str, weights: np.ndarray | None) -> Interpreted:
-        return interpret(name, cells.pop(name), ColumnChoices.of(name, settings), usual, weights)
+        if rows > _MOST_ROWS_IN_THREADS:
+            pa.default_memory_pool().release_unused()
+        return interpret(name, cells.pop(name).tidied(), ColumnChoices.of(name, settings), usual, weights)
 
     weights = None
     if settings.counts is not None:
@@ -152,7 +156,7 @@ def _interpret_all(
         weights = _weights(done[settings.counts])
     waiting = [name for name in names if name not in done]
     with ThreadPoolExecutor(2) as pool:
-        each: Callable[..., Any] = pool.map if rows >= _ROWS_WORTH_THREADS else map
+        each: Callable[..., Any] = pool.map if _ROWS_WORTH_THREADS <= rows <= _MOST_ROWS_IN_THREADS else map
         for result in each(partial(read, weights=weights), waiting):
             done[result.column.name] = result
             progress(len(done) / len(names))
@@ -181,7 +185,7 @@ def _as_cells(column: Column) -> Cells:
     if column.is_numeric:
         values = texts.to_numpy(float)
         texts = spell_numbers(values) if column.kind == "number" else pd.Index(map(spell_date, values))
-    return Cells(pa.array([*texts.tolist(), ""], pa.string()), column.places)
+    return Cells(pa.array([*texts.tolist(), ""], pa.string()), column.places).tidied()
 
 
 def stage(progress: Progress | None, start: float, end: float) -> Progress:

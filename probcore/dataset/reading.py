@@ -1,6 +1,5 @@
 """From a file and its settings to a Dataset."""
 
-import hashlib
 import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -11,6 +10,7 @@ from probcore import phrases
 from probcore.dataset.files.formats import read_sheet
 from probcore.dataset.files.limits import check_bytes, require_room
 from probcore.dataset.files.packed import Packed
+from probcore.dataset.files.sheet import Sheet
 from probcore.dataset.reader import PARSING_SHARE, Reader, stage
 from probcore.dataset.settings import Settings
 from probcore.dataset.table import Dataset
@@ -19,7 +19,7 @@ from probcore.results import Progress
 
 
 def read_csv(
-    source: str | os.PathLike[str] | bytes | IO[Any],
+    source: str | os.PathLike[str] | bytes | IO[Any] | Packed,
     counts: str | None = None,
     *,
     settings: Settings | None = None,
@@ -29,15 +29,21 @@ def read_csv(
     """Read delimited text, an Excel workbook or Parquet, plain, gzipped or zipped. See docs/files.md."""
     settings = settings or Settings()
     settings = settings if counts is None else replace(settings, counts=counts)
+    packed, sheet = (
+        (source, None) if isinstance(source, Packed) else _pack_and_parse(source, settings, progress)
+    )
+    data = Reader(packed).read(settings, progress, sheet)
+    data.name, data.digest = name or _name_of(source), packed.digest
+    return data
+
+
+def _pack_and_parse(source: Any, settings: Settings, progress: Progress | None) -> tuple[Packed, Sheet]:
     raw = _bytes_of(source)
     require_room(len(raw))
-    with ThreadPoolExecutor(2) as background:
-        packed, digest = background.submit(Packed.of, raw), background.submit(hashlib.sha256, raw)
+    with ThreadPoolExecutor(1) as background:
+        packing = background.submit(Packed.of, raw)
         sheet = read_sheet(raw, settings, stage(progress, 0, PARSING_SHARE))
-    del raw
-    data = Reader(packed.result()).read(settings, progress, sheet)
-    data.name, data.digest = name or _name_of(source), digest.result().hexdigest()
-    return data
+    return packing.result(), sheet
 
 
 def _bytes_of(source: Any) -> bytes:

@@ -185,7 +185,7 @@ _RULES: dict[str, tuple[_Check, str]] = {
     "guess_counts": (_is_flag, "true or false"),
     "bins": (
         _by_name(_is_bin_rule),
-        f"for each column one of: quantiles (1 to {MOST_BINS}), a width above 0, or 1 to {MOST_BINS - 1} edges",
+        f"for each column quantiles (1 to {MOST_BINS}), a width above 0, or 1 to {MOST_BINS - 1} edges",
     ),
     "date_parts": (
         _by_name(_list_of(_among(DATE_PARTS))),

@@ -98,14 +98,15 @@ def _merge(column: Column, groups: Mapping[str, Sequence[str]]) -> Column:
     places = smallest_codes(np.append(moved, len(levels)), len(levels)).take(column.codes)
     ordered = column.ordered and bool((np.diff(moved) >= 0).all())
     kind = "constant" if len(levels) < 2 else "label" if column.is_numeric else column.kind
-    return Column(column.name, kind, levels, places, ordered, (*column.notes, *notes))  # type: ignore[arg-type]
+    return Column(column.name, kind, levels, places, ordered, (*column.notes, *notes))
 
 
 def _filter(data: Dataset, binned: Dataset, condition: str) -> Dataset:
     part = data.take(matches(binned, condition))
     if not part.n:
         raise ProbcoreError(f"No rows meet the filter {phrases.quoted(condition)}. Loosen it or remove it.")
-    note = f"The filter {phrases.quoted(condition)} keeps {part.n_rows:,} of {phrases.counted(data.n_rows, 'row')}."
+    kept = f"{part.n_rows:,} of {phrases.counted(data.n_rows, 'row')}"
+    note = f"The filter {phrases.quoted(condition)} keeps {kept}."
     part.inferred = replace(data.inferred, notes=(*data.inferred.notes, note))
     return part.with_columns(_without_absent_values(part[name], part.weights) for name in part.columns)
 

@@ -3,7 +3,7 @@
 import copy
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from typing import Protocol
+from typing import Protocol, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -156,7 +156,7 @@ class Dataset:
         self.n = n_rows if weights is None else int(weights.sum())
 
 
-Table = Dataset | pd.DataFrame
+Table: TypeAlias = Dataset | pd.DataFrame
 
 
 def as_dataset(data: Table) -> Dataset:
@@ -166,7 +166,8 @@ def as_dataset(data: Table) -> Dataset:
 def require_columns(wanted: Iterable[str], present: Sequence[str] | Mapping[str, object]) -> None:
     if missing := [name for name in wanted if name not in present]:
         raise ProbcoreError(
-            f"There is no column {phrases.names(missing, last='or')}. The table has {phrases.names(present, 12)}."
+            f"There is no column {phrases.names(missing, last='or')}. "
+            f"The table has {phrases.names(present, 12)}."
         )
 
 

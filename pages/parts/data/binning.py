@@ -15,7 +15,8 @@ _WAYS = {None: "automatic", "quantiles": "equal counts", "width": "equal widths"
 
 def pick_bins(settings: pc.Settings, column: Column) -> None:
     name = column.name
-    way, value = next(iter(settings.bins.get(name, {None: None}).items()))
+    rule: Any = settings.bins.get(name, {None: None})
+    way, value = next(iter(rule.items()))
 
     def start(chosen: Any) -> pc.Settings:
         return settings.choose("bins", name, chosen and starting_rule(column, chosen))

@@ -73,7 +73,7 @@ def _pick_cases(data: pc.Dataset) -> None:
             "Count column",
             [None, *([] if settings.counts is None else [settings.counts]), *numbers],
             settings.counts,
-            lambda name: replace(settings.without([name]), counts=name, guess_counts=name is not None),
+            lambda name: replace(settings.without([name or ""]), counts=name, guess_counts=name is not None),
             format_func=lambda name: "none: each row is one case" if name is None else name,
             placeholder="none: each row is one case",
             help="For a ready-made frequency table: the column that says how many cases each row stands for.",

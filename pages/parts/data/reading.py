@@ -36,7 +36,7 @@ def show(data: pc.Dataset) -> None:
         st.markdown("\n".join(f"- {as_typed(note)}" for note in shown[:_MOST_NOTES]))
         if len(shown) > _MOST_NOTES:
             st.caption(
-                f"{len(shown) - _MOST_NOTES:,} more notes are shown with their columns, under Adjust a column."
+                f"{len(shown) - _MOST_NOTES:,} more notes are with their columns, under Adjust a column."
             )
     with controls:
         old = data.settings

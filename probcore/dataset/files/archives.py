@@ -29,7 +29,7 @@ def refusing_damage(what: str) -> Iterator[None]:
         if isinstance(error, ProbcoreError) or not is_failure:
             raise
         raise ProbcoreError(
-            f"This {what} cannot be opened: it is damaged, cut short or locked with a password. Save it again."
+            f"This {what} cannot be opened: it is damaged, cut short or needs a password. Save it again."
         ) from error
 
 

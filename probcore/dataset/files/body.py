@@ -35,7 +35,6 @@ class Body:
         self.at, self.line, self.rows = first.start, first.line, 0
         self.misfits = Misfits()
         self._types = [pa.string()] * width
-        self._was_rewritten = False
 
     def read(self, progress: Progress) -> list[Cells]:
         """Every column, with a row for each record. Empty lines and rows that are too long are empty rows."""
@@ -62,7 +61,7 @@ class Body:
     def _blocks(self) -> Iterator[pa.Table]:
         while self.at < len(self.text):
             end = next_line(self.text, self.at + BLOCK)
-            table = None if self._was_rewritten else self._parse_if_regular(end)
+            table = self._parse_if_regular(end)
             yield self._parse(self._mend(end)) if table is None else table
 
     def _parse_if_regular(self, end: int) -> pa.Table | None:
@@ -71,12 +70,11 @@ class Body:
             table = self._parse(block, is_mended=False)
         except pa.ArrowInvalid:
             return None
-        if self.text.find(b'"', self.at, end) >= 0:
-            # A stray quote makes pyarrow swallow lines without complaint.
-            letters = np.frombuffer(block, np.uint8)
-            lines = np.count_nonzero(letters == ord("\n")) + (letters[-1] != ord("\n"))
-            if lines != table.num_rows or np.count_nonzero(letters == ord('"')) % 2:
-                return None
+        has_quotes = self.text.find(b'"', self.at, end) >= 0
+        if has_quotes and not _is_quoted_in_order(
+            np.frombuffer(block, np.uint8), self.separator, table.num_rows
+        ):
+            return None
         self.at, self.line, self.rows = end, self.line + table.num_rows, self.rows + table.num_rows
         return table
 
@@ -98,7 +96,6 @@ class Body:
     def _mend(self, end: int) -> bytes:
         """The records up to about `end`, each in standard form and with the right number of cells."""
         standard, pieces = standard_lines(self.separator, self.width), []
-        self._was_rewritten = False
         while self.at < min(end, len(self.text)):
             if run := standard.match(
                 self.text, self.at, next_line(self.text, min(end, self.at + FIRST_BLOCK))
@@ -114,7 +111,6 @@ class Body:
 
     def _rewrite(self, record: Record) -> bytes:
         cells, mark = record.cells, self.separator.encode()
-        self._was_rewritten |= not record.is_standard
         if record.has_open_quote:
             self.misfits.open_quotes.append(record.line)
         if record.lines > 1 and self.width + record.lines > 4:
@@ -128,3 +124,15 @@ class Body:
             self.misfits.short[self.rows] = record.line
         quoted = [b'"' + cell.replace(b'"', b'""') + b'"' for cell in cells[: self.width]] or [b'""']
         return mark.join(quoted) + mark * (self.width - len(quoted)) + b"\n"
+
+
+def _is_quoted_in_order(letters: np.ndarray, separator: str, rows: int) -> bool:
+    """Whether quotes only enclose whole cells within a line. pyarrow takes stray ones without complaint."""
+    quotes = np.flatnonzero(letters == ord('"'))
+    lines = np.count_nonzero(letters == ord("\n")) + (letters[-1] != ord("\n"))
+    if len(quotes) % 2 or lines != rows:
+        return False
+    may_border = np.zeros(256, bool)
+    may_border[list(f'{separator}"\r\n'.encode())] = True
+    neighbours = (letters.take(quotes[::2] - 1, mode="clip"), letters.take(quotes[1::2] + 1, mode="clip"))
+    return all(may_border.take(side).all() for side in neighbours)

@@ -37,7 +37,7 @@ def not_a_table(what: str) -> ProbcoreError:
 
 
 def decode(raw: bytes, encoding: str | None) -> tuple[bytes, str]:
-    """The text as UTF-8 without a mark, and the encoding that it was in."""
+    """The text as UTF-8, which may begin with its mark, and the encoding that it was in."""
     encoding = (
         encoding
         or chardet.detect(
@@ -50,12 +50,12 @@ def decode(raw: bytes, encoding: str | None) -> tuple[bytes, str]:
     )
     if encoding is None:
         raise ProbcoreError(
-            "This file is not text in a usual encoding, so it is not a table that can be read. Save it as CSV, "
-            "Excel or Parquet, or choose its encoding."
+            "This file is not text in a usual encoding, so it is not a table that can be read. Save it as "
+            "CSV, Excel or Parquet, or choose its encoding."
         )
-    text = _as_utf8(raw, encoding).removeprefix(codecs.BOM_UTF8)
+    text = _as_utf8(raw, encoding)
     for what, start in _OTHER_FORMATS.items():
-        if re.match(start, text[:1000]):
+        if re.match(start, text[:1000].removeprefix(codecs.BOM_UTF8)):
             raise not_a_table(what)
     return text, encoding
 

@@ -107,9 +107,10 @@ def _typed_names(header: Header, below: Sequence[Record]) -> list[str]:
         )
         return ["", *names]
     raise ProbcoreError(
-        f"The header on line {header.line:,} has {phrases.counted(len(names), 'name')}, but the rows from line "
-        f"{below[0].line:,} have {usual:,} cells, and nothing says which name belongs to which. Add the missing "
-        "names, put quotes around cells that hold the separator, or choose another separator or header line."
+        f"The header on line {header.line:,} has {phrases.counted(len(names), 'name')}, but the rows from "
+        f"line {below[0].line:,} have {usual:,} cells, and nothing says which name belongs to which. Add the "
+        "missing names, put quotes around cells that hold the separator, or choose another separator or "
+        "header line."
     )
 
 
@@ -142,8 +143,8 @@ def _data_rows(
 def _refuse_if_mostly_misfits(misfits: Misfits, rows: int, width: int) -> None:
     if misfits.long and (not rows or len(misfits.long) > max(5, rows / 10)):
         raise ProbcoreError(
-            f"Too many rows have more cells than the header's {width:,}: {_lines(misfits.long.values())}. Put "
-            "quotes around cells that hold the separator, or choose another separator or header line."
+            f"Too many rows have more cells than the header's {width:,}: {_lines(misfits.long.values())}. "
+            "Put quotes around cells that hold the separator, or choose another separator or header line."
         )
     if not rows:
         raise _no_rows()

@@ -23,26 +23,29 @@ _GZIP, _ZIP, _PARQUET, _OLD_EXCEL = (
 
 
 def read_sheet(raw: bytes, settings: Settings, progress: Progress) -> Sheet:
-    sheet = _read_any(raw, settings, progress, may_unpack=True)
-    for name, cells in sheet.columns.items():
-        check_cell(longest(cells), f"in {phrases.quoted(name)}")
-    return sheet
-
-
-def _read_any(raw: bytes, settings: Settings, progress: Progress, may_unpack: bool) -> Sheet:
+    # Each step's bytes replace the last, so that a large file is not held several times over.
+    wrapping: list[str] = []
+    choice: dict[str, Any] = {}
+    if _is_archive(raw):
+        raw, wrapping, choice = _unpack(raw, settings.sheet)
+        settings = replace(settings, sheet=None) if choice else settings
     if raw.startswith(_PARQUET):
         from probcore.dataset.files.parquet import read_parquet
 
-        return read_parquet(raw, progress)
-    if raw.startswith(_OLD_EXCEL) or (raw.startswith(_ZIP) and _is_workbook(raw)):
-        return _read_workbook(raw, settings, progress)
-    if raw.startswith((_GZIP, *_ZIP)):
-        if not may_unpack:
-            raise not_a_table("an archive inside an archive")
-        return _read_archive(raw, settings, progress)
-    text, encoding = decode(raw, settings.encoding)
-    note = f"The text is read as {ENCODING_NAMES.get(encoding, encoding)}."
-    return _noted(read_delimited(text, settings, progress), note, encoding=encoding)
+        sheet = read_parquet(raw, progress)
+    elif raw.startswith((_OLD_EXCEL, *_ZIP)):
+        sheet = _read_workbook(raw, settings, progress)
+    else:
+        raw, encoding = decode(raw, settings.encoding)
+        note = f"The text is read as {ENCODING_NAMES.get(encoding, encoding)}."
+        sheet = _noted(read_delimited(raw, settings, progress), [note], encoding=encoding)
+    for name, cells in sheet.columns.items():
+        check_cell(longest(cells), f"in {phrases.quoted(name)}")
+    return _noted(sheet, wrapping, **choice)
+
+
+def _is_archive(raw: bytes) -> bool:
+    return raw.startswith(_GZIP) or (raw.startswith(_ZIP) and not _is_workbook(raw))
 
 
 def _is_workbook(raw: bytes) -> bool:
@@ -59,18 +62,22 @@ def _read_workbook(raw: bytes, settings: Settings, progress: Progress) -> Sheet:
     text, name, names = sheet_as_csv(raw, settings.sheet)
     sheet = read_delimited(text, replace(settings, separator=","), progress)
     sheet.inferred = replace(sheet.inferred, separator=None, notes=sheet.inferred.notes[1:])
-    return _noted(sheet, _choice_note("sheet", name, names), sheet=name, sheets=tuple(names))
+    return _noted(sheet, [_choice_note("sheet", name, names)], sheet=name, sheets=tuple(names))
 
 
-def _read_archive(raw: bytes, settings: Settings, progress: Progress) -> Sheet:
+def _unpack(raw: bytes, chosen: str | None) -> tuple[bytes, list[str], dict[str, Any]]:
+    """The bytes inside, a note, and the choice of file if there was one."""
+    choice: dict[str, Any] = {}
     if raw.startswith(_GZIP):
-        return _noted(_read_any(gunzip(raw), settings, progress, False), "The file is packed with gzip.")
-    with refusing_damage("zip file"):
-        inner, name, names = unzip(zipfile.ZipFile(io.BytesIO(raw)), settings.sheet)
-    if len(names) == 1:
-        return _noted(_read_any(inner, settings, progress, False), _choice_note("zipped file", name, names))
-    sheet = _read_any(inner, replace(settings, sheet=None), progress, False)
-    return _noted(sheet, _choice_note("zipped file", name, names), sheet=name, sheets=tuple(names))
+        inner, note = gunzip(raw), "The file is packed with gzip."
+    else:
+        with refusing_damage("zip file"):
+            inner, name, names = unzip(zipfile.ZipFile(io.BytesIO(raw)), chosen)
+        note = _choice_note("zipped file", name, names)
+        choice = {"sheet": name, "sheets": tuple(names)} if len(names) > 1 else {}
+    if _is_archive(inner):
+        raise not_a_table("an archive inside an archive")
+    return inner, [note], choice
 
 
 def _choice_note(what: str, name: str, names: list[str]) -> str:
@@ -80,6 +87,6 @@ def _choice_note(what: str, name: str, names: list[str]) -> str:
     )
 
 
-def _noted(sheet: Sheet, note: str, **facts: Any) -> Sheet:
-    sheet.inferred = replace(sheet.inferred, notes=(note, *sheet.inferred.notes), **facts)
+def _noted(sheet: Sheet, notes: list[str], /, **facts: Any) -> Sheet:
+    sheet.inferred = replace(sheet.inferred, notes=(*notes, *sheet.inferred.notes), **facts)
     return sheet

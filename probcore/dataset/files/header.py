@@ -79,6 +79,11 @@ class _Body:
     def votes(self, row: Row) -> Counter[str]:
         """How many cells look like names or like values, among numbers and dates and among labels."""
         votes: Counter[str] = Counter()
+        # Where files were joined, the names come again, but only ever all together.
+        copies = sum(other == row for other in self.rows)
+        are_alone = copies <= len(self.rows) / 5 and all(
+            t[c] == copies for t, c in zip(self.tallies, row, strict=False)
+        )
         for place, cell in enumerate(row[: len(self.shapes)]):
             if cell in _BLANKS:
                 continue
@@ -87,7 +92,7 @@ class _Body:
                 is_year = _YEAR.fullmatch(cell) and not self.years[place] and self._has_years(row)
                 votes["value" if is_value and not is_year else "name"] += 1
             elif self.repeats[place]:
-                votes["label" if self.tallies[place][cell] > 1 else "rare"] += 1
+                votes["label" if self.tallies[place][cell] > 1 and not are_alone else "rare"] += 1
         return votes
 
     def is_data(self, row: Row, strictly: bool = False) -> bool:
@@ -159,25 +164,24 @@ def _table_start(rows: Sequence[Row], places: Sequence[int], body: _Body) -> int
         # A header with most of its names missing is still the header.
         return top - 1 if _filled(rows[top - 1]) > 1 and body.is_names(rows[top - 1]) else top
     for place in wide[1:_MOST_TITLE_ROWS]:
-        is_fuller = _filled(rows[place]) > _filled(rows[top]) and len(rows[top]) < body.width - 1
-        is_set_off = not any(rows[place - 1]) and place > top + 2 - rows[top][0].endswith(":") * 2
-        is_set_off |= not any(rows[place - 1]) and _filled(rows[place]) > _filled(rows[top]) + (
-            not rows[top][0]
-        )
-        follows_details = _filled(rows[top]) == 2 and (
-            rows[top][0].endswith(":") or len(rows[top]) < len(rows[place])
-        )
-        if (
-            (is_fuller or is_set_off or follows_details)
-            and body.is_names(rows[place])
-            and rows[place] != rows[top]
-        ):
-            if body.votes(rows[place])["name"] or not any(map(body.is_data, rows[top:place])):
-                top = place
-        data_rows += body.is_data(rows[place]) and _filled(rows[place]) > 2 - (body.used <= 2)
+        if _is_better_header(rows, top, place, body):
+            top = place
+        data_rows += body.is_data(rows[place]) and _filled(rows[place]) >= min(3, body.used)
         if data_rows > 2:
             break
     return top
+
+
+def _is_better_header(rows: Sequence[Row], top: int, place: int, body: _Body) -> bool:
+    """Whether the rows from `top` are details of the export, such as its author, above the real header."""
+    old, new = rows[top], rows[place]
+    gain, is_labelled = _filled(new) - _filled(old), old[0].endswith(":")
+    is_wider = gain > 0 and len(old) < body.width - 1
+    is_set_off = not any(rows[place - 1]) and (place > top + 2 or is_labelled or gain > (not old[0]))
+    follows_details = _filled(old) == 2 and (is_labelled or len(old) < len(new))
+    if not (is_wider or is_set_off or follows_details) or not body.is_names(new) or new == old:
+        return False
+    return bool(body.votes(new)["name"]) or not any(map(body.is_data, rows[top:place]))
 
 
 def _names_groups(above: Row, names: Row) -> bool:

@@ -26,7 +26,8 @@ def check_columns(count: int) -> None:
 def check_cell(size: int, where: str) -> None:
     if size > MOST_CELL_BYTES:
         raise ProbcoreError(
-            f"A cell {where} is longer than the limit of {MOST_CELL_BYTES:,} bytes. Shorten it, or leave out its column."
+            f"A cell {where} is longer than the limit of {MOST_CELL_BYTES:,} bytes. Shorten it, "
+            "or leave out its column."
         )
 
 

@@ -11,7 +11,10 @@ from probcore.dataset.values.blanks import MARKERS
 from probcore.dataset.values.cells import Cells, mask, trimmed, whole
 from probcore.dataset.values.numbers import parse_numbers
 
-TOTAL = r"(?i)(grand |sub-?|column |overall )?(totals?|totaal|totale|sum|summe|gesamt|insgesamt|合计|总计|合計|итого):?"
+TOTAL = (
+    r"(?i)(grand |sub-?|column |overall )?"
+    r"(totals?|totaal|totale|sum|summe|gesamt|insgesamt|合计|总计|合計|итого):?"
+)
 _SUMMARY = re.compile(rf"{TOTAL}|(total|sum) .*|average:?|mean:?")
 _FOOTNOTE = re.compile(
     r"(sources?|notes?|footnotes?|quelle|data source)\s*:|(generated|exported|printed|downloaded|copyright) "
@@ -111,7 +114,7 @@ def _adds_up(
             values = cells.per_row(parse_numbers(texts, None, None, None).values)
             others = values[:position][kept[:position]]
             others = others[np.isfinite(others)]
-            sums += np.count_nonzero(others) >= 3 and bool(
+            sums += bool(np.count_nonzero(others) >= 3) and bool(
                 np.isclose(others.sum(), values[position], rtol=1e-4)
             )
     return sums > 0

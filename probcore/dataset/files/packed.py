@@ -1,5 +1,6 @@
 """A file's bytes, kept small in memory so that it can be read again under other settings."""
 
+import hashlib
 from dataclasses import dataclass
 
 import pyarrow as pa
@@ -11,12 +12,15 @@ _CODEC = "snappy"
 
 @dataclass(frozen=True, eq=False)
 class Packed:
+    """`read_csv` takes one of these too, so a caller can let go of the full bytes before it reads them."""
+
     compressed: bytes
     size: int
+    digest: str
 
     @classmethod
     def of(cls, raw: bytes) -> "Packed":
-        return cls(pa.compress(raw, _CODEC, asbytes=True), len(raw))
+        return cls(pa.compress(raw, _CODEC, asbytes=True), len(raw), hashlib.sha256(raw).hexdigest())
 
     def unpack(self) -> bytes:
         require_room(self.size)

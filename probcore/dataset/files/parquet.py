@@ -38,7 +38,8 @@ def read_parquet(raw: bytes, progress: Progress) -> Sheet:
         )
         check_bytes(size, "Once unpacked, this file")
         require_room(3 * size + 64 * rows)
-        typed, columns = [], []
+        typed: list[str] = []
+        columns: list[Cells] = []
         for name in dict.fromkeys(wanted):
             table = file.read([name])
             typed += [" ".join(name.split()) for name in table.column_names]

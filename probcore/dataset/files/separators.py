@@ -10,14 +10,15 @@ from probcore.errors import ProbcoreError
 
 _SAMPLE_RECORDS = 200
 _SAMPLE_BYTES = 50_000
-_DECLARATION = re.compile(rb'"?sep=([,;\t|])"?[,;\t|]*(?:\r\n?|\n)', re.IGNORECASE)
+_DECLARATION = re.compile(rb'(?:\xef\xbb\xbf)*(?:"?sep=([,;\t|])"?[,;\t|]*(?:\r\n?|\n))?', re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(r"-?[0-9.]+(,[0-9]+)?( ?[%€])?")
 
 
 def declared_separator(text: bytes) -> tuple[str | None, int]:
-    """The separator that a first line such as sep=; names, and where that line ends."""
+    """The separator that a first line such as sep=; names, and where that line or a UTF-8 mark ends."""
     found = _DECLARATION.match(text)
-    return (found[1].decode(), found.end()) if found else (None, 0)
+    assert found, "every part of the pattern is optional"
+    return found[1].decode() if found[1] else None, found.end()
 
 
 def first_records(text: bytes, separator: str, start: int, line: int) -> list[Record]:

@@ -35,7 +35,7 @@ def sheet_as_csv(raw: bytes, chosen: str | None) -> tuple[bytes, str, list[str]]
         # A cover sheet has a few lines in one column.
         for least_width in (2, 1):
             for name in candidates:
-                sheet = workbook.get_sheet_by_name(name)
+                sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
                 if sheet.height >= least_width and sheet.width >= least_width:
                     text = io.StringIO()
                     rows = sheet.iter_rows(preserve_errors=True)

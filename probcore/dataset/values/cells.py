@@ -27,6 +27,10 @@ class Cells:
     def __len__(self) -> int:
         return len(self.texts if self.places is None else self.places)
 
+    def tidied(self) -> "Cells":
+        """In one piece, and without the spaces around each text."""
+        return Cells(trimmed(whole(self.texts)), self.places)
+
     def per_row(self, per_text: np.ndarray) -> np.ndarray:
         return per_text if self.places is None else per_text.take(self.places)
 

@@ -53,7 +53,7 @@ class Dates:
 
 def could_be_dates(texts: pa.Array) -> bool:
     sample = [text.lower() for text in spread(texts, 40).to_pylist()]
-    return bool(sample) and np.mean([_looks_like_date(text) for text in sample]) >= 0.5
+    return sum(map(_looks_like_date, sample)) >= max(1, len(sample) / 2)
 
 
 def _looks_like_date(text: str) -> bool:

@@ -26,8 +26,6 @@ from probcore.dataset.values.cells import (
     excerpt,
     mask,
     matching,
-    trimmed,
-    whole,
 )
 from probcore.dataset.values.choices import ColumnChoices
 from probcore.dataset.values.conventions import Conventions
@@ -53,6 +51,7 @@ class Interpreted:
 def interpret(
     name: str, cells: Cells, choices: ColumnChoices, usual: Conventions, weights: np.ndarray | None
 ) -> Interpreted:
+    """`cells` are tidied."""
     reader = _ColumnReader(name, cells, choices, usual, weights)
     column = reader.read()
     column = replace(column, notes=(*column.notes, *reader.notes))
@@ -75,7 +74,7 @@ class _ColumnReader:
         self.warnings: list[str] = []
         self.doubts: list[Doubt] = []
         self.date_order: str | None = None
-        texts = trimmed(whole(cells.texts))
+        texts = cells.texts
         self.markers, self.filled = self._find_blanks(texts)
         # From here on, only the texts that are not blank.
         self.texts = texts if self.filled.all() else texts.filter(self.filled)
@@ -150,7 +149,7 @@ class _ColumnReader:
         if kind == "date" or (not kind and hint.date):
             dates = dates_from_numbers(numbers.values, is_chosen=bool(kind))
             if dates or kind:
-                return dates and self._as_dates(dates)
+                return self._as_dates(dates) if dates else None
         if not kind and (code := find_code(self.name, self.texts, numbers)):
             self._remark(f"values such as {excerpt(code)} are codes, so they stay as typed")
             return None

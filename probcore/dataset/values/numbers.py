@@ -21,7 +21,8 @@ _UNIT = (
 _NUMBER_START = re.compile(rf"\W{{0,3}}(?:{_CURRENCY})?\W{{0,3}}\d")
 _BARE = r"[-+]?[0-9.,][0-9.,' ]*(?:[eE][-+]?[0-9]+)?"
 _DRESSED = (
-    rf"^(?P<outer>(?:{_CURRENCY})?) ?(?P<open>\(?)(?P<sign>[-+]?) ?(?P<before>(?:{_CURRENCY})?) ?(?P<inner>-?)"
+    rf"^(?P<outer>(?:{_CURRENCY})?) ?(?P<open>\(?)(?P<sign>[-+]?) ?"
+    rf"(?P<before>(?:{_CURRENCY})?) ?(?P<inner>-?)"
     r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?)(?P<trailing>-?)"
     r"(?P<after>(?: ?[^0-9\s()+-][^0-9\s()]{0,11}[23]?)?)(?P<close>\)?)$"
 )
@@ -117,7 +118,7 @@ def _convert(digits: pa.Array, mark: str) -> np.ndarray:
 
 
 def _undress(texts: pa.Array) -> tuple[pa.Array, np.ndarray, list[str]]:
-    """Take off currency signs, units and accountants' minuses: the digits, which are negative, and remarks."""
+    """The digits without currency signs, units or accountants' minuses; which are negative; remarks."""
     if not mask(arrow.string_is_ascii(texts)).all():
         texts = arrow.replace_substring_regex(arrow.utf8_normalize(texts, "NFKC"), "[−–]", "-")
         texts = arrow.replace_substring(texts, "’", "'")

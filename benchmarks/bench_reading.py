@@ -1,0 +1,75 @@
+"""Reading a 100 MB CSV until it is ready to count, beside polars; and peak memory on 200 MB."""
+
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+import probcore as pc
+from benchmarks import uploads
+from benchmarks.harness import ROOT, Row, duration, seconds, versus
+
+_WITHIN_TWICE = 0.5
+_MEASURE_MEMORY = """
+import re, sys, probcore as pc
+from pathlib import Path
+data = pc.read_csv(pc.dataset.Packed.of(Path(sys.argv[1]).read_bytes()))
+pc.dataset.describe(data)
+print(*re.findall(r"Vm(?:HWM|RSS):\\s+(\\d+)", Path("/proc/self/status").read_text()))
+"""
+
+
+def survey(rows: int = 1_000_000) -> pl.DataFrame:
+    rng = np.random.default_rng(0)
+    answers = pl.Series(["never", "rarely", "sometimes", "often", "always", "prefer not to say"])
+    questions = {f"question {number}": answers.gather(rng.integers(6, size=rows)) for number in range(11)}
+    return pl.DataFrame({"age": rng.integers(18, 90, rows), **questions})
+
+
+def with_polars(raw: bytes) -> pl.DataFrame:
+    return pl.read_csv(raw).with_columns(pl.col(pl.String).cast(pl.Categorical))
+
+
+def check_equal(data: pc.Dataset, frame: pl.DataFrame) -> None:
+    for name in data.columns_of("label"):
+        ours = dict(zip(data[name].levels, pc.dataset.count(data, [name]).array.tolist(), strict=True))
+        assert ours == dict(frame[name].value_counts().iter_rows()), name
+    for name in data.columns_of("number"):
+        np.testing.assert_array_equal(data[name].values, frame[name].to_numpy())
+
+
+def reading_rows(job: str, table: pl.DataFrame) -> Iterator[Row]:
+    raw = table.write_csv().encode()
+    job = f"read {len(raw) / 1e6:.0f} MB of {job}"
+    data = pc.read_csv(raw)
+    check_equal(data, with_polars(raw))
+    peer = seconds(lambda: with_polars(raw))
+    yield versus(job, seconds(lambda: pc.read_csv(raw)), {"polars": peer}, _WITHIN_TWICE)
+    named = seconds(lambda: pc.read_csv(raw, settings=pc.Settings(encoding="utf-8")))
+    yield Row("the same, told the encoding as polars is", f"{duration(named)} ({named / peer:.2f}× the time)")
+    rebinned = pc.Settings(bins={"age": {"quantiles": 5}})
+    yield Row("change its bins", duration(seconds(lambda: data.with_settings(rebinned))))
+
+
+def memory_row() -> Row:
+    job = "read and describe 200 MB, without the server"
+    if sys.platform != "linux":
+        return Row(job, "measured on Linux only")
+    with tempfile.TemporaryDirectory() as folder:
+        uploads.of_size(200).write_csv(file := Path(folder, "large.csv"))
+        command = [sys.executable, "-c", _MEASURE_MEMORY, str(file)]
+        output = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stdout
+    peak, after = (int(size) * 1024 / 1e6 for size in output.split())
+    return Row(
+        job, f"peak {peak:.0f} MB, then {after:.0f} MB", "", "1 GB, then 600 MB", peak < 1000 and after < 600
+    )
+
+
+def rows() -> Iterator[Row]:
+    yield from reading_rows("labels", survey())
+    yield from reading_rows("identifiers, dates, labels and amounts", uploads.of_size(100))
+    yield memory_row()
