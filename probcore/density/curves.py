@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from probcore import phrases
+from probcore.arguments import require_choice, require_whole, seeded
 from probcore.dataset import Table, as_dataset
 from probcore.density.curve_checks import Coverage, Draws
 from probcore.density.pairs import Pairs, read_pairs
 from probcore.errors import ProbcoreError
 from probcore.intervals import Z95
 from probcore.results import Progress, labelled_frame, repeatable
-from probcore.sequences.arguments import require_choice, require_whole, seeded
 
 if TYPE_CHECKING:
     from probcore.density.process import Posterior, Shape

@@ -8,11 +8,11 @@ import pandas as pd
 from scipy.spatial.distance import cdist
 
 from probcore import phrases
+from probcore.arguments import require_between, require_choice, seeded
 from probcore.dataset import Column, Dataset, Table, as_dataset
 from probcore.density.points import draw_cases
 from probcore.errors import ProbcoreError
 from probcore.results import Progress, labelled_frame, repeatable
-from probcore.sequences.arguments import require_between, require_choice, seeded
 from probcore.sequences.measures import as_measure, values_at
 
 MOST_COLUMNS = 100

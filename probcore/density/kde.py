@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from probcore import phrases
+from probcore.arguments import require_between, seeded
 from probcore.dataset import Table
 from probcore.density.points import Points, as_table, read_points
 from probcore.errors import ProbcoreError
 from probcore.results import labelled_frame, repeatable
-from probcore.sequences.arguments import require_between, seeded
 
 _MOST_POINTS = 10_000
 _GRID = {1: 300, 2: 70}

@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 
 from probcore import phrases
+from probcore.arguments import require_whole, seeded
 from probcore.dataset import Dataset, Table
 from probcore.density.em import Bells, Cloud, Run
 from probcore.density.points import Points, as_table, read_points, with_labels
 from probcore.density.valleys import groups_of
 from probcore.errors import ProbcoreError
 from probcore.results import Progress, repeatable
-from probcore.sequences.arguments import require_whole, seeded
 from probcore.sequences.measures import rounded
 
 MOST_COMPONENTS = 20

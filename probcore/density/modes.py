@@ -12,11 +12,11 @@ from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from probcore import phrases
+from probcore.arguments import require_between, seeded
 from probcore.dataset import Dataset, Table
 from probcore.density.points import Points, as_table, read_points, with_labels
 from probcore.errors import ProbcoreError
 from probcore.results import Progress, labelled_frame, repeatable
-from probcore.sequences.arguments import require_between, seeded
 
 _MOST_POINTS = 800
 _MOST_STEPS = 150

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from probcore import phrases
+from probcore.arguments import require_choice, require_whole, seeded
 from probcore.dataset import Column, Table, as_dataset, count_codes
 from probcore.errors import ProbcoreError
 from probcore.intervals import wilson
 from probcore.results import repeatable
 from probcore.sequences import futures, memory_check
-from probcore.sequences.arguments import require_choice, require_whole, seeded
 from probcore.sequences.ordering import timeline
 
 MOST_STATES = 30

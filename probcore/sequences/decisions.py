@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from probcore import phrases
+from probcore.arguments import require_between, require_choice, require_whole
 from probcore.dataset import Column, Table, as_dataset, count_codes, spell_number
 from probcore.errors import ProbcoreError
 from probcore.results import repeatable
 from probcore.sequences import policies
-from probcore.sequences.arguments import require_between, require_choice, require_whole
 from probcore.sequences.measures import as_measure
 
 _MOST_STATES = 200

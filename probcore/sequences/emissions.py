@@ -8,8 +8,8 @@ import pandas as pd
 from scipy.special import gammaln
 
 from probcore import phrases
+from probcore.arguments import require_shares
 from probcore.errors import ProbcoreError
-from probcore.sequences.arguments import require_shares
 from probcore.sequences.measures import rounded
 
 
@@ -100,7 +100,9 @@ class Gaussian:
     def estimate(cls, values: np.ndarray, counts: np.ndarray, least_sd: float) -> Self:
         totals = counts.sum(1)
         means = counts @ values / totals
-        squares = np.array([row @ np.square(values - mean) for row, mean in zip(counts, means, strict=True)])
+        squares, gaps = np.empty(len(means)), np.empty(len(values))
+        for state, mean in enumerate(means):
+            squares[state] = counts[state] @ np.square(np.subtract(values, mean, out=gaps), out=gaps)
         return cls(means, np.maximum(np.sqrt(squares / totals), least_sd))
 
     def log_density(self, values: np.ndarray) -> np.ndarray:

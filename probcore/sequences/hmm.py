@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from probcore import phrases
+from probcore.arguments import require_shares, require_whole, seeded
 from probcore.errors import ProbcoreError
 from probcore.results import Progress, repeatable
 from probcore.sequences import baum_welch
-from probcore.sequences.arguments import require_shares, require_whole, seeded
 from probcore.sequences.emissions import Categorical, Emission
 from probcore.sequences.observations import Observations, observe
 from probcore.sequences.trellis import Trellis

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-import probcore as pc
-from probcore import phrases
+from probcore import dependence, phrases
+from probcore.dataset import Dataset
 from probcore.dependence.verdicts import strength
 from probcore.errors import ProbcoreError
 
@@ -69,7 +68,7 @@ def check(column: str, states: list[str], triples: np.ndarray) -> MarkovCheck:
         raise ProbcoreError(
             "No sequence has three values running, which the check of the Markov property needs."
         )
-    test = pc.independence(
+    test = dependence.independence(
         _as_table(triples, ["previous", "current", "next"]), "next", "previous", given=["current"]
     )
     note = f"Tested on {phrases.counted(triples.sum(), 'run')} of three steps."
@@ -80,14 +79,14 @@ def is_slight(effect: float) -> bool:
     return strength(effect) == "tiny"
 
 
-def next_on_current(counts: np.ndarray) -> Any:
-    return pc.independence(_as_table(counts, ["current", "next"]), "next", "current")
+def next_on_current(counts: np.ndarray) -> dependence.IndependenceTest:
+    return dependence.independence(_as_table(counts, ["current", "next"]), "next", "current")
 
 
-def _as_table(counts: np.ndarray, names: list[str]) -> pc.Dataset:
+def _as_table(counts: np.ndarray, names: list[str]) -> Dataset:
     cells = np.nonzero(counts)
     columns = {
         name: pd.Categorical.from_codes(codes, [f"state {code}" for code in range(len(counts))])
         for name, codes in zip(names, cells, strict=True)
     }
-    return pc.Dataset(pd.DataFrame({**columns, "count": counts[cells]}), counts="count")
+    return Dataset(pd.DataFrame({**columns, "count": counts[cells]}), counts="count")

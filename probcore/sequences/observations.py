@@ -1,4 +1,4 @@
-"""A series as a hidden Markov model reads it: distinct values, and a code for each step."""
+"""A series as a hidden Markov model reads it: a table of values, and a code for each step."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,14 +8,15 @@ import numpy as np
 import pandas as pd
 
 from probcore import phrases
+from probcore.arguments import require_choice
 from probcore.dataset import spell_number
 from probcore.errors import ProbcoreError
-from probcore.sequences.arguments import require_choice
 from probcore.sequences.emissions import FAMILIES
 from probcore.sequences.measures import rounding_step
 
 _MOST_LABELS = 200
 _STRETCHES = 10
+_GLANCE = 5_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +103,11 @@ def _numbers(series: pd.Series, family: str) -> tuple[np.ndarray, np.ndarray]:
         numbers = series.to_numpy(float, na_value=np.nan)
     except (TypeError, ValueError):
         raise ProbcoreError("These values are labels, not numbers. Use categorical emissions.") from None
-    codes, distinct = pd.factorize(np.where(np.isfinite(numbers), numbers, np.nan))
+    known = np.isfinite(numbers)
+    if len(pd.unique(numbers[:_GLANCE])) > 0.9 * _GLANCE:  # finding the few repeats would not repay its cost
+        codes, distinct = np.where(known, known.cumsum() - 1, -1), numbers[known]
+    else:
+        codes, distinct = pd.factorize(np.where(known, numbers, np.nan))
     if family == "poisson" and len(odd := distinct[(distinct < 0) | (distinct % 1 > 0)]):
         raise ProbcoreError(
             f"Poisson emissions need counts (0, 1, 2 and so on), and {phrases.number(odd[0], 6)} is not one. "

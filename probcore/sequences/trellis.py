@@ -86,7 +86,7 @@ class Trellis:
         log_density = emission.log_density(self.values)
         peaks = log_density.max(0)
         log_density -= peaks
-        relative = np.exp(np.maximum(log_density, _LEAST_LOG_EMISSION, out=log_density), out=log_density)
+        relative = np.exp(log_density.clip(_LEAST_LOG_EMISSION, 0, out=log_density), out=log_density)
         # One array holds the emissions, then the forward beliefs, then the posteriors.
         beliefs = self._per_step(relative, blank=1.0)
         transfers, log_scale = self._transfers(initial, transition, beliefs)
@@ -134,7 +134,7 @@ class Trellis:
             surprise = beliefs[:, step] / (transition.T @ before)
             if len(restarts):
                 surprise[:, restarts] = 0
-            moves += before @ surprise.T
+            moves += np.vecdot(before[:, None], surprise)
             correction = transition @ surprise
             if len(restarts):
                 correction[:, restarts] = 1 / before[:, restarts].sum(0)
@@ -186,19 +186,20 @@ def _join(transfers: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
     Neighbours are multiplied in pairs up a binary tree, and messages are handed down it again.
     """
     states, blocks = transfers.shape[1:]
-    level = np.tile(np.eye(states), (1 << (blocks - 1).bit_length(), 1, 1))
-    level[:blocks] = transfers.transpose(2, 0, 1)
-    tree, log_total = [], 0.0
-    while len(level) > 1:
-        tree.append(level)
-        level = level[::2] @ level[1::2]
-        scale = level[:, 0].sum(1)
-        level /= scale[:, None, None]
+    level, tree, log_total = transfers, [], 0.0
+    while level.shape[2] > 1:
+        if level.shape[2] % 2:
+            level = np.dstack([level, np.eye(states)])
+        tree.append((level[:, :, ::2].copy(), level[:, :, 1::2].copy()))
+        level = np.einsum("ijb,jkb->ikb", *tree[-1])
+        scale = level[0].sum(0)
+        level /= scale
         log_total += np.log(scale).sum()
     entering, leaving = np.eye(states, 1), np.ones((states, 1))
-    for level in reversed(tree):
-        onward = _normalised(np.einsum("ib,bij->jb", entering, level[::2]))
-        back = _normalised(np.einsum("bij,jb->ib", level[1::2], leaving))
+    for left, right in reversed(tree):
+        entering, leaving = entering[:, : left.shape[2]], leaving[:, : left.shape[2]]
+        onward = _normalised(np.einsum("ib,ijb->jb", entering, left))
+        back = _normalised(np.einsum("ijb,jb->ib", right, leaving))
         entering, leaving = entering.repeat(2, axis=1), leaving.repeat(2, axis=1)
         entering[:, 1::2], leaving[:, ::2] = onward, back
     return entering[:, :blocks], leaving[:, :blocks], log_total
