@@ -4,7 +4,6 @@ python -m benchmarks.study_classify [chosen_on] [also_chosen_on] [unseen] [parti
 """
 
 import sys
-import warnings
 from contextlib import redirect_stdout
 from io import StringIO
 
@@ -117,7 +116,13 @@ def logistic_regression(train, test, target):
         (make_pipeline(SimpleImputer(add_indicator=True), StandardScaler()), numbers),
         (OneHotEncoder(handle_unknown="ignore"), [name for name in x if name not in numbers]),
     )
-    tuned = LogisticRegressionCV(Cs=np.logspace(-3, 3, 7), scoring="neg_log_loss", max_iter=500)
+    tuned = LogisticRegressionCV(
+        Cs=np.logspace(-3, 3, 7),
+        scoring="neg_log_loss",
+        max_iter=500,
+        l1_ratios=[0],
+        use_legacy_attributes=False,
+    )
     model = make_pipeline(encode, tuned).fit(x, train[target])
     return pd.DataFrame(model.predict_proba(test), columns=model.classes_)
 
@@ -168,7 +173,6 @@ def geometric_mean(values):
 
 
 def main(parts):
-    warnings.filterwarnings("ignore", module="sklearn")
     for part, entries in {"chosen_on": CHOSEN_ON, "also_chosen_on": ALSO_CHOSEN_ON, "unseen": UNSEEN}.items():
         if part in parts:
             ratios = loss_ratios(entries)

@@ -14,8 +14,9 @@ from probcore.results import Progress
 _MOST_TRIAL_ROWS = 40_000
 _MOST_TRIAL_CELLS = 4_000_000
 _FOLDS = 5
-# With fewer cases per feature than this, the fitted weights themselves make the model too sure.
+# With fewer cases per feature, or in all, than these, fitting the weights makes the model too sure.
 _CROWDED = 10
+_SMALL = 100
 _FEWEST_TO_CHECK = 15
 _ENOUGH_CHECKED = 300
 
@@ -28,7 +29,7 @@ def train(cases: Cases, textbook: bool, seed: int, progress: Progress | None = N
     size = 32 * width * (classes * len(sample.labels) + width)
     require_memory(size, "This model", "Use fewer columns, or merge classes.")
     classifier = _calibrated(cases, sample, seed, progress)
-    if _FEWEST_TO_CHECK <= sample.counts.sum() < _CROWDED * width * sample.repetition:
+    if _FEWEST_TO_CHECK <= sample.counts.sum() < max(_CROWDED * width, _SMALL) * sample.repetition:
         return _tempered(classifier, sample, seed, progress)
     return classifier
 
