@@ -17,7 +17,7 @@ TARGETS = ("alarm", "insurance", "hepar2")
 
 
 def disguised_sample(name: str, seed: int) -> tuple[pd.DataFrame, list[tuple[str, str]]]:
-    """5,000 rows and the true arcs. Columns are shuffled and renamed, so that no order gives anything away."""
+    """5,000 rows and the true arcs. Columns are shuffled and renamed, so that no order helps."""
     net = pc.read_network(NETWORKS / f"{name}.bif")
     shuffled = np.random.default_rng(seed).permutation(net.nodes).tolist()
     alias = {node: f"v{place:03}" for place, node in enumerate(shuffled)}

@@ -1,4 +1,4 @@
-"""`python -m benchmarks.study_learning [network ...]`: the default learner and MIIC against the true graphs."""
+"""`python -m benchmarks.study_learning [network ...]`: our learner and MIIC against the true graphs."""
 
 import sys
 

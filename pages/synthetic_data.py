@@ -1,3 +1,5 @@
+from typing import Any
+
 import streamlit as st
 
 import probcore as pc
@@ -40,7 +42,7 @@ with page("Synthetic data", "Can we make more rows like these?"):
             persist_state="session",
             help="Training them can take half a minute.",
         )
-    choices = {"seed": seed} | ({} if columns == data.columns else {"columns": columns})
+    choices: dict[str, Any] = {"seed": seed} | ({} if columns == data.columns else {"columns": columns})
 
     scored = [method, *(other for other in methods if compare and other != method)]
     cards = [ask(synthesis.scorecard, data, name, **choices) for name in scored]
@@ -61,5 +63,8 @@ with page("Synthetic data", "Can we make more rows like these?"):
     n = pick_one("Rows to make", SIZES, "synthetic_rows", 1_000, format_func="{:,}".format, width=160)
     rows = ask(pc.synthesize, data, n, method, **choices)
     show_table(rows.head(100), height=320, placeholder="")
-    st.caption("The first 100, from the generator trained again with no rows held out. The CSV has them all.")
+    st.caption(
+        "The first 100, from the generator trained again with no rows held out. The CSV has them all. "
+        "**They are not anonymous.**"
+    )
     show_exports(rows, "Synthetic rows")

@@ -22,7 +22,7 @@ def draw(cases: Cases, n: int, rng: np.random.Generator, progress: Progress) -> 
     units = Units(cases, rng)
     forger = Adam(new_decoder(units, _LATENT, _HIDDEN, _HIDDEN), rate=1e-3, momentum=0.5)
     critic = Adam(new_layers(units, units.width, _HIDDEN, 1), rate=4e-3, momentum=0.5)
-    signs = np.repeat(np.float32([-1, 1]), BATCH)[:, None]
+    signs = np.repeat(np.array([-1, 1], np.float32), BATCH)[:, None]
 
     def realness(weights: Weights, rows: np.ndarray) -> np.ndarray:
         # Smooth units, so that the slope at one label says what switching to another would do.

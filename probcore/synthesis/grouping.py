@@ -43,7 +43,15 @@ class Grouping:
         distinct = self._distinct
         edges = np.concatenate([distinct[:1], self._midpoints, distinct[-1:]])
         share = rng.random(len(places))
-        moved = _on_grid(edges[places] * (1 - share) + edges[places + 1] * share, distinct)
+        moved = edges[places] * (1 - share) + edges[places + 1] * share
+        # Where ages are whole but for a few babies', a rare 80 must not become 79.6571.
+        decimals = _decimals(distinct)
+        decimals = np.maximum(
+            decimals, np.quantile(decimals, 0.9, method="inverted_cdf", weights=self._tally)
+        )[places]
+        for digits in np.unique(decimals[decimals <= _MOST_DECIMALS]):
+            moved[decimals == digits] = moved[decimals == digits].round(digits)
+        moved = _on_grid(moved, distinct)
         return np.where(
             self._tally[places] < _SHARED_BY, moved.clip(distinct[0], distinct[-1]), distinct[places]
         )
@@ -61,6 +69,13 @@ def _ranges(tally: np.ndarray, most: int) -> np.ndarray:
 
 def _commonest(tally: np.ndarray, most: int) -> np.ndarray:
     return np.minimum(np.argsort(np.argsort(-tally, kind="stable")), most - 1)
+
+
+def _decimals(values: np.ndarray) -> np.ndarray:
+    """How many decimals each value is written with; one more than the most where there are more."""
+    fractions = values % 1
+    slack = 4 * np.spacing(np.abs(values))
+    return np.sum([np.abs(fractions.round(d) - fractions) > slack for d in range(_MOST_DECIMALS + 1)], axis=0)
 
 
 def _on_grid(values: np.ndarray, real: np.ndarray) -> np.ndarray:

@@ -27,7 +27,7 @@ def test_tiers_and_rules_shape_the_network_that_other_sections_use():
     app.selectbox("learn_to").set_value("survived").run()
     click(app, "Forbid")
     app.session_state["network_section"] = "Against the data"
-    assert "The furthest from true is that “sex” says nothing about “survived”" in page_text(app.run())
+    assert "is that “survived” says nothing about “sex”" in page_text(app.run())
 
 
 def test_a_cycle_of_required_arcs_is_refused_and_kept_for_correction():

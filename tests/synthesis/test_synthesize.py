@@ -145,3 +145,25 @@ def test_one_column_has_no_links_to_keep():
 def test_refusals_name_the_cause(frame, choices, message):
     with pytest.raises(pc.ProbcoreError, match=message):
         pc.synthesize(frame, **{"n": 10} | choices)
+
+
+def test_a_few_fractional_ages_do_not_make_the_others_fractional():
+    ages = pc.synthesize(pc.dataset.read_example("titanic"), 20_000)["age"].dropna()
+    assert (ages[ages > 2] * 10 % 1 == 0).all()
+    assert (ages[ages > 72] % 1 == 0).all()
+
+
+def test_dates_with_times_and_extreme_numbers_stay_in_range():
+    rng = np.random.default_rng(0)
+    seconds = pd.to_timedelta(rng.integers(10**7, size=200), "s")
+    frame = pd.DataFrame(
+        {
+            "at": pd.Timestamp("2024-01-01") + seconds,
+            "huge": rng.normal(size=200) * 1e300,
+            "tiny": rng.random(200) * 1e-12,
+        }
+    )
+    rows = pc.synthesize(frame, 500)
+    assert all(rows[name].between(frame[name].min(), frame[name].max()).all() for name in frame)
+    assert rows.nunique().min() > 200
+    assert (rows["at"].dt.microsecond == 0).all()

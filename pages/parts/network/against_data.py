@@ -43,9 +43,7 @@ def _pick_question(net: pc.BayesNet, shared: list[str]) -> tuple[str, str, dict[
     evidence = current_evidence()
     near = {a: [b for b in shared if a in net.parents[b] or b in net.parents[a]] for a in shared}
     # A well-linked node with few states makes the most natural first question.
-    default = max(
-        shared, key=lambda a: (a not in evidence, len(near[a]) > 1, -len(net[a].states), len(near[a]))
-    )
+    default = max(shared, key=lambda a: (a not in evidence, bool(near[a]), -len(net[a].states), len(near[a])))
     with st.container(horizontal=True):
         target = pick_one("How likely is it that", shared, "against_target", default, width=220)
         state = pick_one(

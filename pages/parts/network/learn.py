@@ -31,10 +31,9 @@ def learned_network() -> learning.LearnedNetwork:
 
 
 def show() -> None:
-    answer = st.container()
     with st.expander("Tell it what you know: columns, order in time, required and forbidden arcs"):
         choices = _pick_choices()
-    with answer, section():
+    with section():
         net = ask(pc.learn_network, current_dataset(), most_columns=_READABLE_COLUMNS, **choices)
         # Only choices that work reach the other sections; refused ones stay in their pickers for correction.
         st.session_state["learn_choices"] = current_dataset().columns, choices
@@ -64,11 +63,8 @@ def _show_network(net: learning.LearnedNetwork) -> None:
         return
     confidence = ask(learning.arc_confidence, current_dataset(), net, _RESAMPLES)
     show_answer(confidence)
-    show_table(confidence.to_frame(), percent=["confidence", "this way", "other way"])
-    st.caption(
-        "Confidence is the share of resamples that link the two columns. “This way” and “other way” are the "
-        "shares in which the data also decided a direction."
-    )
+    show_table(confidence.to_frame()[["from", "to", "confidence", "direction"]], percent=["confidence"])
+    st.caption("Confidence is the share of resamples in which the two columns are linked, either way round.")
     show_exports(confidence, "Learned arcs and their confidence")
 
 

@@ -19,8 +19,8 @@ def most_related(
     data: Dataset, names: Sequence[str], most: int, kept: Collection[str], seed: int
 ) -> list[str]:
     """`kept`, and the columns with the strongest few links to others, up to `most`; in the given order."""
-    if len(names) <= most:
-        return list(names)
+    if len(names) <= most or not data.n:
+        return list(names[:most])
     rng, compared = np.random.default_rng(seed), names[:_MOST_COMPARED]
     rows = pick_cases(data.n_rows, data.weights, _ROWS, rng)
     codes = np.array([_rough_codes(data[name], rows, rng) for name in compared])

@@ -91,12 +91,7 @@ def fit_network(
         for name, size in zip(place, sizes, strict=True)
     ]
     cases = Cases(sizes, columns, data.weights)
-    centres = {
-        "overall": lambda _: None,
-        "uniform": lambda t: np.full(t.shape[-1], 1 / t.shape[-1]),
-        "current": np.asarray,
-    }
-    priors = [Prior(prior, centres[centre](node.table)) for node in nodes]
+    priors = [Prior(prior, _centre_of(node.table, centre)) for node in nodes]
     families = [[place[name] for name in node.family] for node in nodes]
     fit = estimate_tables(cases, families, priors, seeded(seed), progress)
     fitted = net.with_nodes(
@@ -135,6 +130,10 @@ def with_hidden_node(net: BayesNet, name: str, states: int, children: Sequence[s
     for child in children:
         net = editing.add_arc(net, name, child)
     return net
+
+
+def _centre_of(table: np.ndarray, centre: str) -> np.ndarray | None:
+    return {"uniform": np.full(table.shape[-1], 1 / table.shape[-1]), "current": table}.get(centre)
 
 
 def _notes(

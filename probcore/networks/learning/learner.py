@@ -25,7 +25,7 @@ from probcore.results import Progress, repeatable
 
 MOST_COLUMNS = 500
 MOST_PARENTS = 10
-_QUICK_SEARCH, _QUICK_RESAMPLES = 25_000, 20
+_QUICK_SEARCH, _QUICK_RESAMPLES = 15_000, 40
 NOT_CAUSES = (
     "Arrows are not causes. An arc says that two columns inform each other beyond what the rest explain; "
     "read it as a cause only if you know that from elsewhere."
@@ -89,8 +89,8 @@ def learn_network(
     `required` and `forbidden` hold (from, to) pairs. No arc points from a later tier to an earlier one.
     """
     data, rng = as_dataset(data), seeded(seed)
-    _check_choices(method, max_parents, len(columns or ()) or most_columns)
     ruled = [data[name].name for name in named_in(required, forbidden, tiers)]
+    _check_choices(method, max_parents, len(columns) if columns else max(most_columns, len(ruled)))
     if columns is None:
         usable = {*data.columns_of("label", "number"), *ruled}
         offered = [name for name in data.columns if name in usable]

@@ -57,7 +57,7 @@ class Votes:
 
     def is_steady(self, arc: Arc) -> bool:
         """Whether nearly every resample that has the link points it this way."""
-        return self.pointed[arc] > _STEADY * self.linked[frozenset(arc)]
+        return self.pointed[arc] >= _STEADY * max(self.linked[frozenset(arc)], 1)
 
 
 def resample(

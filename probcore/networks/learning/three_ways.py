@@ -41,9 +41,7 @@ class ThreeAnswers:
         by_counts = f"{phrases.percent(raw.probability)} by the counts ({raw.count:,} of {raw.n:,})"
         astray = [name for name, share in models.items() if not raw.low <= share <= raw.high]
         if astray:
-            advice = (
-                f"The counts speak against {phrases.listed(astray)} here, so go by them and their interval."
-            )
+            advice = f"The counts speak against {phrases.listed(astray)} here, so go by the counts."
         elif raw.n < _ENOUGH_ROWS:
             advice = "So few rows match that the counts say little; the models borrow from similar rows."
         else:

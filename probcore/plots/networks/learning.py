@@ -126,9 +126,7 @@ def answers_figure(answers: ThreeAnswers) -> go.Figure:
     figure = new_figure(
         [points],
         height=250,
-        xaxis=value_axis(
-            "Probability (shaded: the counts' 95% interval)", range=[-0.03, 1.03], tickformat=".0%"
-        ),
+        xaxis=value_axis("Shaded: the counts' 95% interval", range=[-0.03, 1.03], tickformat=".0%"),
         yaxis=category_axis(range=[2.5, -0.7], categoryarray=frame["source"]),
     )
     if raw.n:
