@@ -12,6 +12,7 @@ from probcore.plots.style import BLUE, DIVERGING, GREY, ORANGE, colour, new_figu
 
 _MOST_BARS = 12
 _MOST_CLASSES = 8
+_THINNEST = 0.002
 _LARGEST_LOG_ODDS = np.log(10_000)
 
 
@@ -29,8 +30,9 @@ def waterfall(explanation: Explanation) -> go.Figure:
     texts = [chance(path[0]), *map(_odds_change, moves), chance(path[-1])]
     bars = go.Bar(
         y=np.arange(len(labels)),
-        base=np.minimum(starts, ends),
-        x=np.maximum(np.abs(ends - starts), 0.002),
+        # Plotly drops the text of a bar that ends past the axis.
+        base=np.minimum(starts, ends).clip(0, 1 - 2 * _THINNEST),
+        x=np.maximum(np.abs(ends - starts), _THINNEST),
         orientation="h",
         marker_color=[GREY, *(BLUE if move >= 0 else ORANGE for move in moves), GREY],
         text=texts,
