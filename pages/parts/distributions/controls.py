@@ -48,4 +48,4 @@ def pick_family(names: Sequence[str], key: str, default: str) -> str:
 
 def show_result(result: Result, title: str) -> None:
     show_answer(result)
-    show_exports(result, title)
+    show_exports(result, title, key=type(result).__name__)

@@ -83,7 +83,7 @@ def _explore(bench: Bench, typed: bool, draws: int, draw: Callable[[Range, Stage
     with picture:
         show_chart(draw(result, bench.stage), key="distributions_chart")
     st.markdown(_figures(result))
-    show_exports(result, str(bench.shown))
+    show_exports(result, str(bench.shown), key="distributions_sliders")
 
 
 def _slid(bench: Bench) -> tuple[dict[str, float], tuple[float, float]]:

@@ -36,14 +36,20 @@ def show() -> None:
     st.latex(formula)
 
 
-@live
 def _two_normals() -> None:
+    with st.container(horizontal=True):
+        view = pick_view(
+            "Show", ["Contours", "Surface"], "distributions_two_view", label_visibility="collapsed"
+        )
+        for label, variance in _PRESETS.items():
+            st.button(label, on_click=_apply_preset, args=(variance,))
+    _slice(view == "Surface")
+
+
+@live
+def _slice(as_surface: bool) -> None:
     picture, controls = st.columns([5, 2], gap="medium")
     with controls:
-        as_surface = (
-            pick_view("Show", ["Contours", "Surface"], "distributions_two_view", label_visibility="collapsed")
-            == "Surface"
-        )
         correlation = slide("Correlation", -0.99, 0.99, 0.6, 0.01, "distributions_correlation")
         x = slide("Slice at X", -4.0, 4.0, 1.0, 0.1, "distributions_slice")
         variances = [
@@ -52,16 +58,13 @@ def _two_normals() -> None:
         ]
         means = [slide(f"Mean of {part}", -2.0, 2.0, 0.0, 0.1, f"distributions_mean_{part}") for part in "XY"]
     with picture:
-        with st.container(horizontal=True):
-            for label, variance in _PRESETS.items():
-                st.button(label, on_click=_apply_preset, args=(variance,))
         result = ask_live(ask_live(distributions.bivariate_normal, means, variances, correlation).given, x)
         figures = pc.plots.distributions.vectors
         show_sentence(result.summary)
         show_chart(
             (figures.surface if as_surface else figures.contours)(result, _REACH), key="distributions_two"
         )
-        show_exports(result, "A slice of two normals")
+        show_exports(result, "A slice of two normals", key="distributions_two")
 
 
 def _apply_preset(variance: float) -> None:

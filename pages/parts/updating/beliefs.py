@@ -1,6 +1,8 @@
 """Prior, likelihood and posterior, from a column, from typed counts or from a coin."""
 
 from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -23,19 +25,33 @@ CHANCE, SHARES, RATE, MEAN = MODELS = (
 )
 
 
+# How each model asks for its prior, and how far ahead it predicts at first.
+_SETTINGS: dict[str, tuple[Callable[[], object], int | None]] = {
+    CHANCE: (priors.beta_prior, 20),
+    SHARES: (priors.dirichlet_prior, 20),
+    RATE: (priors.gamma_prior, 1),
+    MEAN: (priors.normal_prior, None),
+}
+# Draws the controls that stand beside the chart, and answers.
+Question = Callable[[], Update | Shares]
+
+
 def show() -> None:
     sources = {"A column": _from_column, "Typed counts": _from_counts, "A coin": _from_coin}
     if not pc.tables.starting_columns(current_dataset()):
         del sources["A column"]
-    _update(sources[pick_view("Evidence", list(sources), "updating_source")])
+    source = pick_view("Evidence", list(sources), "updating_source")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        question = sources[source]()
+    _update(question)
 
 
 @live
-def _update(evidence: Callable[[], Update | Shares]) -> None:
+def _update(question: Question) -> None:
     picture, controls = st.columns([5, 2], gap="medium")
     with picture, section():
         with controls:
-            result = evidence()
+            result = question()
         show_result(
             result, "Shares of categories" if isinstance(result, Shares) else f"The {result.quantity}"
         )
@@ -58,83 +74,66 @@ def _show_prediction(result: Update | Shares) -> None:
             show_chart(figure, key="updating_prediction")
 
 
-def _from_column() -> Update | Shares:
+def _from_column() -> Question:
     data = current_dataset()
     name = pick_one("Column", pc.tables.starting_columns(data), "updating_column")
-    column, numeric = data[name], data[name].holds_numbers
-    if column.kind == "number" or (numeric and len(column.levels) > 2):
+    column, levels = data[name], data[name].levels
+    if column.kind == "number" or (column.holds_numbers and len(levels) > 2):
         models = [MEAN, RATE, SHARES, CHANCE]
     else:
-        models = [CHANCE, SHARES] if len(column.levels) <= 2 else [SHARES, CHANCE]
+        models = [CHANCE, SHARES] if len(levels) <= 2 else [SHARES, CHANCE]
     model = pick_one("Estimate", models, "updating_column_model")
     if model == CHANCE:
-        levels = column.levels
         success = pick_level(
             "Counting", levels, "updating_success", likely_success(levels) if len(levels) else None
         )
-        return ask_live(
-            distributions.update_chance, data, name, success, priors.beta_prior(), _future(20), _level()
-        )
-    if model == SHARES:
-        return ask_live(
-            distributions.update_shares, data, name, priors.dirichlet_prior(), _future(20), _level()
-        )
-    if model == RATE:
-        return ask_live(distributions.update_rate, data, name, priors.gamma_prior(), _future(1), _level())
-    return ask_live(distributions.update_mean, data, name, priors.normal_prior(), _level())
+        return partial(_answer, model, distributions.update_chance, data, name, success)
+    updates = {
+        SHARES: distributions.update_shares,
+        RATE: distributions.update_rate,
+        MEAN: distributions.update_mean,
+    }
+    return partial(_answer, model, updates[model], data, name)
 
 
-def _from_counts() -> Update | Shares:
+def _from_counts() -> Question:
     model = pick_one("Estimate", MODELS, "updating_typed_model")
     if model == CHANCE:
         counts = (
             type_number("Successes", 7, "updating_successes"),
             type_number("Trials", 20, "updating_trials"),
         )
-        return ask_live(distributions.beta_binomial, *counts, priors.beta_prior(), _future(20), _level())
+        return partial(_answer, model, distributions.beta_binomial, *counts)
     if model == SHARES:
-        text = pick_text(
-            "Counts",
-            "updating_counts",
-            "red 12, green 7, blue 2",
-            help="A name and a count for each category, with commas between.",
-        )
-        return ask_live(
-            distributions.dirichlet_multinomial,
-            read_counts(text),
-            priors.dirichlet_prior(),
-            _future(20),
-            _level(),
-        )
+        hint = "A name and a count for each category, with commas between."
+        text = pick_text("Counts", "updating_counts", "red 12, green 7, blue 2", help=hint)
+        return partial(_answer, model, distributions.dirichlet_multinomial, read_counts(text))
     if model == RATE:
-        events = type_number("Events", 12, "updating_events")
-        exposure = type_number(
-            "Exposure", 5.0, "updating_exposure", step=1.0, help="In days, kilometres or any other unit."
-        )
-        return ask_live(
-            distributions.gamma_poisson, events, exposure, priors.gamma_prior(), _future(1), _level()
-        )
+        events, hint = type_number("Events", 12, "updating_events"), "In days, kilometres or any other unit."
+        exposure = type_number("Exposure", 5.0, "updating_exposure", step=1.0, help=hint)
+        return partial(_answer, model, distributions.gamma_poisson, events, exposure)
     mean, n = type_number("Average", 12.0, "updating_mean", step=1.0), type_number("Values", 8, "updating_n")
     sd = type_number("Known standard deviation", 6.0, "updating_sd", step=1.0)
-    return ask_live(distributions.normal_normal, mean, n, sd, priors.normal_prior(), _level())
+    return partial(_answer, model, distributions.normal_normal, mean, n, sd)
 
 
-def _from_coin() -> Update:
+def _answer(model: str, update: Callable[..., Any], *evidence: object) -> Update | Shares:
+    ask_prior, ahead = _SETTINGS[model]
+    options = {"prior": ask_prior()} | ({"future": _future(ahead)} if ahead else {})
+    return ask_live(update, *evidence, **options, level=_level())
+
+
+def _from_coin() -> Question:
     flips = st.session_state.setdefault("updating_flips", 0)
-    with st.container(horizontal=True):
-        for more in (1, 10, 100):
-            st.button(f"Flip {more}", on_click=_set_flips, args=(flips + more,))
-        st.button("Start again", on_click=_set_flips, args=(0,))
+    for more in (1, 10, 100):
+        st.button(f"Flip {more}", on_click=_set_flips, args=(flips + more,))
+    st.button("Start again", on_click=_set_flips, args=(0,))
+    return partial(_flip, flips, type_number("Seed", 0, "updating_seed", min_value=0, width=140))
+
+
+def _flip(flips: int, seed: int) -> Update:
     chance = slide("True chance of heads", 0.0, 1.0, 0.7, 0.01, "updating_chance")
-    prior, level = priors.beta_prior(), _level()
-    return ask_live(
-        distributions.flip_coin,
-        flips,
-        chance,
-        prior,
-        level,
-        type_number("Seed", 0, "updating_seed", min_value=0),
-    )
+    return ask_live(distributions.flip_coin, flips, chance, priors.beta_prior(), _level(), seed)
 
 
 def _set_flips(flips: int) -> None:

@@ -84,9 +84,9 @@ def contours(result: Slice, reach: float | None = None) -> go.Figure:
     angles = np.linspace(0, 2 * np.pi, 61)
     ring = np.linalg.cholesky(joint.covariance[:2, :2]) @ np.array([np.cos(angles), np.sin(angles)])
     traces = []
-    for share in (0.99, 0.9, 0.7, 0.5, 0.25):
+    for share in (0.99, 0.9, 0.5):
         across, up = joint.mean[:2, None] + np.sqrt(-2 * np.log1p(-share)) * ring
-        style = {"fill": "toself", "fillcolor": faded(BLUE, 0.18), "line": {"color": BLUE, "width": 1}}
+        style = {"fill": "toself", "fillcolor": faded(BLUE, 0.25), "line": {"color": BLUE, "width": 1}}
         traces.append(
             go.Scatter(style, x=across, y=up, mode="lines", name=f"{share:.0%} inside", showlegend=False)
         )
