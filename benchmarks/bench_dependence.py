@@ -64,11 +64,12 @@ def _chi_square() -> Iterator[Row]:
     jobs = {
         "probcore": lambda: pc.independence(data, *question, method="chi2").statistic,
         "pyAgrum": lambda: learner.chi2(*question)[0],
-        "pgmpy": lambda: _pgmpy_statistic(test, *question),
+        "pgmpy": lambda: _pgmpy_statistic(ChiSquare(frame), *question),
+        "pgmpy, columns encoded beforehand": lambda: _pgmpy_statistic(test, *question),
     }
     np.testing.assert_allclose([job() for job in jobs.values()], jobs["probcore"](), rtol=1e-8)
-    times = {name: seconds(job, 5 if name == "pgmpy" else 25) for name, job in jobs.items()}
-    for peer, speedup in (("pyAgrum", 1), ("pgmpy", 5)):
+    times = {name: seconds(job, 25) for name, job in jobs.items()}
+    for peer, speedup in zip(list(jobs)[1:], (1, 5, 5), strict=True):
         yield versus("chi-square given two columns, 1M rows", times["probcore"], {peer: times[peer]}, speedup)
 
 
@@ -91,10 +92,10 @@ def _all_pairs() -> Row:
     np.testing.assert_allclose(np.array(pgmpy())[larger], ours[larger], rtol=1e-8)
     peers = {"pgmpy": seconds(pgmpy, 1)}
     if has_bnlearn():
-        work = (
-            'apply(combn(names(d), 2), 2, function(p) ci.test(p[1], p[2], data = d, test = "x2")$statistic)'
-        )
-        peers["bnlearn"], statistics = time_bnlearn(work, frame, answer="result")
+        # ci.test checks the whole table on each call, so time the routine behind it, as learners use it.
+        one = 'bnlearn:::indep.test(p[1], p[2], character(0), d, "x2", learning = FALSE)$statistic'
+        work, setup = f"apply(combn(names(d), 2), 2, function(p) {one})", "d <- bnlearn:::check.data(d)"
+        peers["bnlearn"], statistics = time_bnlearn(work, frame, setup, answer="result")
         np.testing.assert_allclose(statistics, ours, rtol=1e-8)
     job = "all 666 pairs of 37 columns, 200k rows" + " (bnlearn is absent)" * (not has_bnlearn())
     return versus(job, seconds(lambda: pc.dependence_scan(data)), peers, 3)
@@ -113,7 +114,7 @@ def _calibration() -> Iterator[Row]:
     for name in ("sparse", "nonlinear_confounder", "own_slopes", "random_walks", "repeated_customers"):
         ours, usual = (p_values(name, False, _QUICK_DRAWS) < 0.05).mean(0)
         job = f"false positives at 0.05, {name}, {_QUICK_DRAWS} draws"
-        yield Row(job, f"{ours:.3f}", f"usual chi-square {usual:.3f}", "at most 0.07", ours <= 0.07)
+        yield Row(job, f"{ours:.3f}", f"usual chi-square {usual:.3f}", "at most 0.07", bool(ours <= 0.07))
     share = false_alarms(_QUICK_DRAWS).total() / _QUICK_DRAWS
     yield Row(
         f"tables of noise with any finding, of {_QUICK_DRAWS}",

@@ -72,6 +72,12 @@ def label_and_amount(rng: Generator, dependent: bool) -> Sample:
     )
 
 
+def two_amounts(rng: Generator, dependent: bool) -> Sample:
+    """Two amounts that are zero in nine rows of ten, with nothing given."""
+    x = rng.lognormal(size=200) * (rng.random(200) < 0.1)
+    return _sample(x, rng.lognormal(size=200) * (rng.random(200) < 0.1 + 0.3 * dependent * (x > 0)))
+
+
 def two_numbers(rng: Generator, dependent: bool) -> Sample:
     """Two heavy-tailed numbers in 60 rows, with nothing given."""
     ex, ey = rng.standard_t(2, size=(2, 60))
@@ -209,7 +215,16 @@ HARDER: dict[str, Design] = {
     design.__name__: design
     for design in (
         *(skewed, tied, zero_heavy, rare_pair, rare_outcomes, rare_in_groups, long_tails, label_and_amount),
-        *(two_numbers, several_numbers, own_slopes, own_slopes_tiny, sinusoid, three_way, chequerboard),
+        *(
+            two_amounts,
+            two_numbers,
+            several_numbers,
+            own_slopes,
+            own_slopes_tiny,
+            sinusoid,
+            three_way,
+            chequerboard,
+        ),
         *(tight_confounder, unequal_spread, many_levels),
     )
 }

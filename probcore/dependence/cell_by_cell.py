@@ -152,6 +152,7 @@ def breakdown(data: Table, x: str, y: str, given: str | Sequence[str] = ()) -> B
     panel_of = panels.variable.codes[any_row_of(strata.codes, strata.size)].astype(np.intp)
     shape = (panels.variable.size, first.variable.size, second.variable.size)
     observed = count_codes([panel_of[cells.stratum], cells.x, cells.y], shape, cells.count)
+    expected, variance, third_cumulant = _cumulants(cells, panel_of, shape)
     exact = cells
     if first.lumped or second.lumped:
         whole = [Variable(data[name].codes[rows], len(data[name].levels)) for name in (x, y)]
@@ -170,7 +171,9 @@ def breakdown(data: Table, x: str, y: str, given: str | Sequence[str] = ()) -> B
         (shape[1] - bool(first.lumped), shape[2] - bool(second.lumped)),
         panels.labels,
         observed,
-        *_cumulants(cells, panel_of, shape),
+        expected,
+        variance,
+        third_cumulant,
         # With two levels, one cell mirrors the other.
         cell_tests=int(np.prod([side.whole if side.whole > 2 else 1 for side in (first, second)])),
         group_tests=panels.whole,

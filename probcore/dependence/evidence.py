@@ -58,7 +58,7 @@ def effect_interval(
     """
     excess, shift = np.subtract(statistic, chance), np.maximum(np.subtract(chance, 1), 0) / 2
     effect = np.sqrt(np.clip(ratio(excess, full), 0, 1))
-    root = np.sqrt(np.maximum(excess, 0) + chance - shift)
+    root = np.sqrt(np.maximum(excess, 0) + np.asarray(chance, float) - shift)
     margin = Z95 * np.sqrt(np.maximum(1 - effect**2 if noise is None else noise, _LEAST_NOISE))
     bounds = np.array([np.maximum(root - margin, 0), root + margin]) ** 2 - shift
     low, high = np.sqrt(np.clip(ratio(bounds, full), 0, 1))

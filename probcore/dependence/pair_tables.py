@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
+from itertools import compress
 
 import numpy as np
 
@@ -72,7 +73,7 @@ def _stacks(
     short = (sizes <= _SHORT) & (sizes > 0) & (weights is None) & (len(pairs) > 2 * len(variables))
     if short.any():
         level_pairs = np.pad(
-            count_level_pairs([variables[v].codes for v in np.flatnonzero(short)], sizes[short]), (0, 1)
+            count_level_pairs([v.codes for v in compress(variables, short)], list(sizes[short])), (0, 1)
         )
         own = np.arange(_SHORT)
         levels = np.where(own < sizes[:, None], (np.cumsum(sizes * short) - sizes)[:, None] + own, -1)

@@ -5,6 +5,7 @@ import numpy as np
 from probcore.dataset import Dataset, count_codes
 from probcore.dependence.cells import Cells
 from probcore.dependence.evidence import (
+    Evidence,
     Outcome,
     chi_square_evidence,
     combine,
@@ -14,6 +15,7 @@ from probcore.dependence.evidence import (
     tempered_square,
 )
 from probcore.dependence.pearson import pearson_evidence
+from probcore.dependence.scores import most_kurtosis
 from probcore.dependence.variables import (
     RANK_STEPS,
     Variable,
@@ -52,28 +54,11 @@ def table_outcome(tables: np.ndarray, x_numeric: bool, y_numeric: bool) -> Outco
         return _label_outcome(Cells.from_tables(tables))
     tables = tables.astype(float)
     n = tables.sum((1, 2))
-    z, skewness, x_scores, y_scores = _score_correlations(tables, x_numeric)
-    squares = tempered_square(z, skewness)
-    line = (slice(None), slice(1) if x_numeric else slice(None), 0)
-    line_dof = (np.minimum(x_scores, 1) if x_numeric else x_scores) * np.minimum(y_scores, 1)
-    strongest = strongest_direction(np.linalg.eigvalsh(z.mT @ z), (x_scores - 1) * (y_scores - 1))
-    dof = x_scores * y_scores * (n - 1 > np.maximum(x_scores, y_scores))
     coarse = tables @ _binning(tables.sum(1), n)
     if x_numeric:
         coarse = _binning(tables.sum(2), n).mT @ coarse
-    line_dof, line_size = line_dof * (n - 1 > line_dof), (z[line] ** 2).sum(1)
-    evidence = combine(
-        [
-            chi_square_evidence(
-                "trend", squares[line].sum(1), line_dof, n - 1 - line_dof, line_size, line_size
-            ),
-            chi_square_evidence(
-                "curve", squares.sum((1, 2)), dof, n - x_scores - y_scores, strongest, (z**2).sum((1, 2))
-            ),
-            pearson_evidence(Cells.from_tables(coarse), each=True),
-        ]
-    )
-    return Outcome(evidence, rarest_cell(tables.sum(2), tables.sum(1), x_numeric, True))
+    parts = [*_score_evidence(tables, x_numeric), pearson_evidence(Cells.from_tables(coarse), each=True)]
+    return Outcome(combine(parts), rarest_cell(tables.sum(2), tables.sum(1), x_numeric, True))
 
 
 def _label_outcome(cells: Cells) -> Outcome:
@@ -89,24 +74,50 @@ def _in_steps(data: Dataset, name: str, rows: np.ndarray) -> Variable:
     return stepped(column, data.weights).take(rows)
 
 
-def _score_correlations(tables: np.ndarray, x_numeric: bool) -> tuple[np.ndarray, ...]:
-    """z scores and their skewness for X's scores by Y's, and how many free scores each has."""
+def _score_evidence(tables: np.ndarray, x_numeric: bool) -> list[Evidence]:
+    """A trend, and any smooth shape, from the correlations of X's scores with polynomials in Y's rank."""
     n = np.maximum(tables.sum((1, 2)), 1)[:, None, None]
-    x_share = tables.sum(2, keepdims=True) / n
-    y_scores, y_skewness = _polynomials(tables.sum(1))
-    sums = tables @ y_scores / n
+    x_share, y_share = tables.sum(2)[..., None] / n, tables.sum(1)[..., None] / n
+    rarest = np.inf if x_numeric else np.where(x_share > 0, x_share * n, n).min(1)
+    b = _polynomials(tables.sum(1), most_kurtosis(n[:, 0], rarest))
+    sums, y_free = tables @ b * np.sqrt(n - 1) / n, b.any(1).sum(1)
     if x_numeric:
-        x_scores, x_skewness = _polynomials(tables.sum(2))
-        correlation, x_free = x_scores.mT @ sums, x_scores.any(1).sum(1)
-        x_skewness = x_skewness.mT
+        a = _polynomials(tables.sum(2), most_kurtosis(n[:, 0]))
+        z, x_free, x_skewness = a.mT @ sums, a.any(1).sum(1), _skewness(a, x_share).mT
     else:
-        correlation, x_free = ratio(sums, np.sqrt(x_share)), np.maximum((x_share > 0).sum((1, 2)) - 1, 0)
+        z, x_free = ratio(sums, np.sqrt(x_share)), np.maximum((x_share > 0).sum((1, 2)) - 1, 0)
         x_skewness = ratio(1 - 2 * x_share, np.sqrt(x_share * (1 - x_share)))
-    return correlation * np.sqrt(n - 1), x_skewness * y_skewness / np.sqrt(n), x_free, y_scores.any(1).sum(1)
+    squares = tempered_square(z, x_skewness * _skewness(b, y_share) / np.sqrt(n))
+
+    # The blend of scores that fits best can be more skewed than any one of them.
+    strengths, blends = np.linalg.eigh(z.mT @ z)
+    best, top = z @ blends[..., -1:], np.sqrt(np.maximum(strengths[:, -1], 0))
+    x_blend = a @ best if x_numeric else ratio(best, np.sqrt(x_share))
+    skewness = _skewness(x_blend, x_share) * _skewness(b @ blends[..., -1:], y_share) / np.sqrt(n)
+    curved = np.minimum(
+        squares.sum((1, 2)), strengths[:, :-1].sum(1) + tempered_square(top, skewness.ravel())
+    )
+
+    free, line = n.ravel() - 1, (slice(None), slice(1) if x_numeric else slice(None), 0)
+    line_dof = (np.minimum(x_free, 1) if x_numeric else x_free) * np.minimum(y_free, 1)
+    line_dof, straight = line_dof * (free > line_dof), (z[line] ** 2).sum(1)
+    dof, size = (
+        x_free * y_free * (free > np.maximum(x_free, y_free)),
+        strongest_direction(strengths, (x_free - 1) * (y_free - 1)),
+    )
+    return [
+        chi_square_evidence("trend", squares[line].sum(1), line_dof, free - line_dof, straight, straight),
+        chi_square_evidence("curve", curved, dof, free + 1 - x_free - y_free, size, strengths.sum(1)),
+    ]
 
 
-def _polynomials(totals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Orthonormal polynomials in the rank, as (questions, values, degree), and their skewness."""
+def _skewness(scores: np.ndarray, share: np.ndarray) -> np.ndarray:
+    """Of centred scores given as (questions, values, scores)."""
+    return ratio(share.mT @ (scores * scores * scores), (share.mT @ (scores * scores)) ** 1.5)
+
+
+def _polynomials(totals: np.ndarray, kurtosis: np.ndarray) -> np.ndarray:
+    """Orthonormal polynomials in the rank, as (questions, values, degree). Those too spiky are zero."""
     share = ratio(totals, totals.sum(1, keepdims=True))
     rank, values = 2 * midranks(totals) - 1, (totals > 0).sum(1, keepdims=True)
     found = [np.ones_like(share)]
@@ -115,8 +126,9 @@ def _polynomials(totals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         for earlier in found:
             score = score - earlier * (share * score * earlier).sum(1, keepdims=True)
         found.append(ratio(score, np.sqrt((share * score**2).sum(1, keepdims=True))) * (values > degree))
-    scores = np.stack(found[1:], axis=2)
-    return scores, share[:, None] @ (scores * scores * scores)
+        if degree > 1:
+            found[-1] *= (share * (found[-1] ** 2) ** 2).sum(1, keepdims=True) <= kurtosis
+    return np.stack(found[1:], axis=2)
 
 
 def _binning(totals: np.ndarray, n: np.ndarray) -> np.ndarray:

@@ -1,6 +1,7 @@
 """A few numbers per row that stand for a column: polynomials in a rank, or indicators of levels."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from probcore.dependence.variables import Variable
 
@@ -20,7 +21,28 @@ def scores_of(variable: Variable, weights: np.ndarray | None) -> np.ndarray:
     for score in scores:
         score -= np.average(score, weights=weights)
         score /= max(np.sqrt(np.average(score * score, weights=weights)), 1e-12)
-    return scores
+    return _without_spikes(scores, weights) if variable.numeric and _is_lumpy(variable, weights) else scores
+
+
+def most_kurtosis(n: ArrayLike, rarest: ArrayLike = np.inf) -> np.ndarray:
+    """How spiky a curved score may be, against a like score or a level with `rarest` cases.
+
+    In a number that is mostly one value, curves single out a few rows, and one chance meeting of
+    such rows would look like proof. The limit keeps about five meetings expected.
+    """
+    return np.maximum(4, np.minimum(np.sqrt(np.divide(n, 5)), np.divide(rarest, 5)))
+
+
+def _is_lumpy(variable: Variable, weights: np.ndarray | None) -> bool:
+    totals = variable.totals(weights)
+    return bool(totals.max() > totals.sum() / 4)
+
+
+def _without_spikes(scores: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
+    own = orthonormal(scores, weights)
+    kurtosis = np.array([np.average((score**2) ** 2, weights=weights) for score in own[1:]])
+    smooth = kurtosis <= most_kurtosis(scores.shape[1] if weights is None else weights.sum())
+    return scores[: 1 + int(smooth.cumprod().sum())]
 
 
 def orthonormal(scores: np.ndarray, weights: np.ndarray | None) -> np.ndarray:

@@ -45,7 +45,8 @@ def findings_on(overview: DependenceMap, thirds: bool = True, progress: Progress
     found, fixed, twins = copies(
         examiner, list(zip(close["x"], close["y"], strict=True)), level, overview.seed
     )
-    searched, notes = [phrases.counted(overview.tests, "pair") + " of columns"], []
+    searched = [phrases.counted(overview.tests, "pair") + " of columns"]
+    notes: list[str] = []
     report(0.1)
     if thirds and len(overview.columns) > 2:
         deeper, notes = _with_thirds(overview, examiner, level, fixed, twins)

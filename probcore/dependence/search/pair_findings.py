@@ -49,7 +49,9 @@ def copies(
     examiner: Examiner, close: Sequence[tuple[str, str]], level: float, seed: int
 ) -> tuple[list[Finding], set[frozenset[str]], set[str]]:
     """The findings, every pair in which one column fixes the other, and the columns that repeat another."""
-    data, found, fixed, twins = examiner.data, [], set(), set()
+    found: list[Finding] = []
+    twins: set[str] = set()
+    data, fixed = examiner.data, set()
     sample = row_sample(data, _QUICK_ROWS, seed)
     for pair in close[:_MOST_COPY_CHECKS]:
         if twins & set(pair) or not (words := _copy_words(sample, *pair)):

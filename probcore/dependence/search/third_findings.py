@@ -57,7 +57,9 @@ def leads_of(
             strict=True,
         )
         return [
-            (columns[x], columns[y], columns[merit[:, x, y].argmax()]) for x, y in pairs if best[x, y] > 0
+            (columns[int(x)], columns[int(y)], columns[int(merit[:, x, y].argmax())])
+            for x, y in pairs
+            if best[x, y] > 0
         ]
 
     return Leads(
@@ -109,7 +111,7 @@ def _reversal(pooled: IndependenceTest, within: IndependenceTest, level: float) 
     if not opposed or not (overall or clear.any()):
         return None
     group, (third,) = 1 + int(against.argmax()), within.given
-    groups = f"{(against > 0).sum()} of {phrases.counted(np.count_nonzero(against), 'group')}"
+    groups = f"{(against > 0).sum()} of {phrases.counted(int(np.count_nonzero(against)), 'group')}"
     figures = phrases.p_value(within.p_value)
     textbook = independence(within.data, within.x, within.y, within.given, "g")
     figures += "" if textbook.caveat else f"; by the G test, {phrases.p_value(textbook.p_value)}"

@@ -158,8 +158,8 @@ def _residual_trace(
         if both and labelled:
             text[row, column] += f"<br>({expected[row, column] / observed[row].sum():.0%})"
         cell = shown.x_words[row], shown.y_words[column]
-        counts = f"{observed[row, column]:,.0f} seen, {phrases.number(expected[row, column])} expected"
-        test = f"residual {z[row, column]:+.1f}; adjusted {phrases.p_value(p[row, column])}"
+        counts = f"{observed[row, column]:,.0f} seen, {phrases.number(expected.item(row, column))} expected"
+        test = f"residual {z[row, column]:+.1f}; adjusted {phrases.p_value(p.item(row, column))}"
         hover[row, column] = "<br>".join(map(safe, [*cell, counts, test]))
     # A large residual in a nearly empty cell is no evidence, and should not draw the eye.
     colour = np.where(p < _LEVEL, z, np.clip(z, -2, 2))
