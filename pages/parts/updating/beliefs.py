@@ -88,7 +88,7 @@ def _from_column() -> Question:
             "Counting", levels, "updating_success", likely_success(levels) if len(levels) else None
         )
         return partial(_answer, model, distributions.update_chance, data, name, success)
-    updates = {
+    updates: dict[str, Callable[..., Any]] = {
         SHARES: distributions.update_shares,
         RATE: distributions.update_rate,
         MEAN: distributions.update_mean,
