@@ -7,8 +7,8 @@ from .embedding import neighbour_map as neighbour_map
 from .kde import KernelDensity as KernelDensity
 from .kde import kernel_density as kernel_density
 from .mixture import GaussianMixture as GaussianMixture
-from .mixture import MixtureStep as MixtureStep
 from .modes import MeanShift as MeanShift
 from .modes import mean_shift as mean_shift
+from .replay import MixtureStep as MixtureStep
 from .suggestions import Suggestions as Suggestions
 from .suggestions import suggest_columns as suggest_columns

@@ -11,8 +11,9 @@ import pandas as pd
 from probcore import phrases
 from probcore.arguments import require_whole, seeded
 from probcore.dataset import Dataset, Table
-from probcore.density.em import Bells, Cloud, Run
+from probcore.density.em import Cloud, Run
 from probcore.density.points import Points, as_table, read_points, with_labels
+from probcore.density.replay import MixtureStep, describe_parts
 from probcore.density.valleys import groups_of
 from probcore.errors import ProbcoreError
 from probcore.results import Progress, repeatable
@@ -186,7 +187,7 @@ class GaussianMixture:
 
     def to_frame(self) -> pd.DataFrame:
         """Each group's share of the rows, and its mean and standard deviation in each column."""
-        return _describe("group", self.group_names, self.columns, *self._by_group)
+        return describe_parts("group", self.group_names, self.columns, *self._by_group)
 
     @cached_property
     def _last(self) -> "MixtureStep":
@@ -201,61 +202,6 @@ class GaussianMixture:
             np.average((values - mean) ** 2, 0, part) for mean, part in zip(means, mass, strict=True)
         ]
         return mass.sum(1) / self.points.n, means, np.sqrt(variances)
-
-
-@dataclass(frozen=True, eq=False)
-class MixtureStep:
-    """A mixture as it stood after `step` steps of EM."""
-
-    mixture: GaussianMixture
-    step: int
-    notes: Sequence[str] = ()
-
-    @property
-    def weights(self) -> np.ndarray:
-        return self._bells.weights
-
-    @property
-    def means(self) -> np.ndarray:
-        return self.mixture.origin + self._bells.means * self.mixture.unit
-
-    @property
-    def covariances(self) -> np.ndarray:
-        return self._bells.covariances * np.outer(self.mixture.unit, self.mixture.unit)
-
-    @property
-    def sds(self) -> np.ndarray:
-        return np.sqrt(self.covariances.diagonal(axis1=1, axis2=2))
-
-    def memberships(self, values: np.ndarray) -> np.ndarray:
-        mixture = self.mixture
-        shares = self._bells.posterior(((values - mixture.origin) / mixture.unit).T)[0]
-        return shares.T @ np.eye(mixture.n_groups)[mixture.groups]
-
-    @property
-    def summary(self) -> str:
-        scores = self.mixture.log_likelihoods
-        return (
-            f"After {phrases.counted(self.step, 'step')} the log-likelihood is {scores[self.step]:,.2f}. "
-            f"It ends at {scores[-1]:,.2f}."
-        )
-
-    def to_frame(self) -> pd.DataFrame:
-        numbers = [str(component + 1) for component in range(len(self.weights))]
-        return _describe("component", numbers, self.mixture.columns, self.weights, self.means, self.sds)
-
-    @property
-    def _bells(self) -> Bells:
-        return self.mixture.run.history[self.step]
-
-
-def _describe(
-    kind: str, names: list[str], columns: list[str], shares: np.ndarray, means: np.ndarray, sds: np.ndarray
-) -> pd.DataFrame:
-    figures = {kind: names, "share": shares}
-    for place, column in enumerate(columns):
-        figures |= {f"mean {column}": means[:, place], f"sd {column}": sds[:, place]}
-    return pd.DataFrame(figures)
 
 
 def _require_enough(points: Points, components: int | None) -> None:

@@ -21,6 +21,7 @@ from probcore.results import Progress, labelled_frame, repeatable
 _MOST_POINTS = 800
 _MOST_STEPS = 150
 _PATHS = 60
+_NEIGHBOURS = 4
 _LEAST_SHARE = 0.03
 _LEAST_ROWS = 10
 
@@ -87,6 +88,9 @@ def mean_shift(
         )
     size, width = points.values.shape
     rule = (4 / (width + 4) / min(points.n, _MOST_POINTS)) ** (1 / (width + 6))
+    if size > 5 * _NEIGHBOURS:  # in many columns, rows are so far apart that each would be its own peak
+        scaled = points.values / points.spreads
+        rule = max(rule, 0.5 * np.quantile(KDTree(scaled).query(scaled, [_NEIGHBOURS + 1])[0], 0.8))
     bandwidths = smoothing * np.maximum(rule * points.spreads, 0.75 * points.steps)
     followed = rng.choice(size, min(size, _PATHS), replace=False)
     ends, paths = _climb(points.values / bandwidths, points.weights, followed, progress)

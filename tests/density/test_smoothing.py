@@ -46,6 +46,11 @@ def test_mean_shift_ends_on_the_peaks_of_the_density():
     assert np.diff(heights, axis=0).min() > -1e-9
 
 
+@pytest.mark.parametrize("width", [1, 3, 6, 12])
+def test_one_bell_has_one_peak_in_any_number_of_columns(width):
+    assert len(mean_shift(pd.DataFrame(np.random.default_rng(width).normal(size=(300, width)))).peaks) == 1
+
+
 def test_wider_smoothing_merges_peaks_and_labels_follow():
     assert len(mean_shift(FAITHFUL, smoothing=4).peaks) == 1
     labelled = mean_shift(FAITHFUL).label(FAITHFUL, "kind")
