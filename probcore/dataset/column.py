@@ -14,6 +14,8 @@ from probcore.dataset.spelling import PLAIN_NUMBER, as_datetimes, is_whole, spel
 from probcore.errors import ProbcoreError
 
 BLANK_LEVEL = "(blank)"
+# pandas keeps a Python string and a hash entry for every category, for as long as the column lives.
+_MOST_CATEGORIES = 100_000
 
 
 def smallest_codes(codes: np.ndarray, largest: int) -> np.ndarray:
@@ -160,6 +162,8 @@ class Column:
                 as_datetimes(self.values) if self.kind == "date" else self.values, name=self.name
             )
         codes = np.where(self.blank, -1, self.places.astype(np.int32))
+        if len(self.distinct) > _MOST_CATEGORIES:
+            return pd.Series(self.distinct.array.take(codes, allow_fill=True), name=self.name)
         labels = pd.Categorical.from_codes(codes, self.distinct, ordered=self.ordered, validate=False)
         return pd.Series(labels, name=self.name)
 

@@ -43,6 +43,11 @@ def test_a_stray_word_in_the_first_row_is_no_second_header():
 
 def test_a_header_may_repeat_a_value_of_its_column():
     assert read("spam\n" + "spam\nham\n" * 9).columns == ["spam"]
+    assert read("a,b\n" + "a,b\nb,a\na,a\n" * 9).columns == ["a", "b"]
+
+
+def test_a_title_above_one_column_is_left_out():
+    assert read("Survey of 2024\n\nanswer\n" + "yes\nno\n" * 9).columns == ["answer"]
 
 
 def test_row_names_without_a_name_of_their_own_shift_nothing():

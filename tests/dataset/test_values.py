@@ -161,7 +161,7 @@ def test_kinds_and_markers_can_be_overruled():
 
 
 def test_long_identifiers_are_told_apart_and_repeats_found():
-    serials = [f"ORDER-{number:08d}" for number in range(40_000)]
-    assert len(read_column(serials)["x"].distinct) == 40_000
+    serials = [f"ORDER-{number:08d}" for number in range(110_000)]
+    assert len(read_column(serials)["x"].distinct) == 110_000
     assert cells(read_column([*serials, serials[7]]), "x") == [*serials, serials[7]]
-    assert len(read_column([*serials, serials[7]])["x"].distinct) == 40_000
+    assert len(read_column([*serials, serials[7]])["x"].distinct) == 110_000

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise, zip_longest
+from string import ascii_lowercase
 
 from probcore import phrases
 from probcore.dataset.files.records import Record
@@ -105,7 +106,8 @@ class _Body:
             return False
         if votes["value"]:
             return bool(row[0] or not self.rows[-1][0]) and votes["value"] + votes["label"] > votes["rare"]
-        return votes["label"] >= 2 and votes["label"] > 3 * votes["rare"]
+        are_letters = all(len(cell) == 1 for cell in row) and "".join(row).lower() in ascii_lowercase
+        return not are_letters and votes["label"] >= 2 and votes["label"] > 3 * votes["rare"]
 
     def is_names(self, row: Row) -> bool:
         votes = self.votes(row)
@@ -178,6 +180,7 @@ def _is_better_header(rows: Sequence[Row], top: int, place: int, body: _Body) ->
     gain, is_labelled = _filled(new) - _filled(old), old[0].endswith(":")
     is_wider = gain > 0 and len(old) < body.width - 1
     is_set_off = not any(rows[place - 1]) and (place > top + 2 or is_labelled or gain > (not old[0]))
+    is_set_off |= not any(rows[place - 1]) and body.width == 1 and " " in old[0]
     follows_details = _filled(old) == 2 and (is_labelled or len(old) < len(new))
     if not (is_wider or is_set_off or follows_details) or not body.is_names(new) or new == old:
         return False
