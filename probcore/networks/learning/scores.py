@@ -17,6 +17,8 @@ from probcore.networks.learning.masks import members
 # Scores closer than this differ by rounding alone.
 TIE = 1e-4
 MOST_TABLE_CELLS = 20_000
+# On average. A table that gives each case a row of its own predicts by the prior alone, which can score well.
+_LEAST_CASES_PER_ROW = 3
 IMAGINED_CASES = 16.0
 _LEAST_ODDS_AGAINST_AN_ARC = 20
 
@@ -46,10 +48,12 @@ class CountedScores:
 
     def additions(self, child: int, parents: int) -> np.ndarray:
         cells = self._counts.cells(members(parents | 1 << child))
-        if parents.bit_count() >= self._max_parents or 2 * cells > MOST_TABLE_CELLS:
+        rows = cells // self._counts.sizes[child]
+        most_states = min(MOST_TABLE_CELLS // cells, self._counts.n // (_LEAST_CASES_PER_ROW * rows))
+        if parents.bit_count() >= self._max_parents or most_states < 2:
             return np.full(self.columns, -np.inf)
         scores = self._widen(parents | 1 << child) - self._widen(parents)
-        scores[self._sizes > MOST_TABLE_CELLS // cells] = -np.inf
+        scores[self._sizes > most_states] = -np.inf
         return scores
 
     def _value(self, mask: int) -> float:

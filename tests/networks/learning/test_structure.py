@@ -185,6 +185,12 @@ def test_unrelated_columns_stay_unlinked():
     assert sum(map(len, arcs)) <= 2
 
 
+@pytest.mark.parametrize(("levels", "rows"), [(12, 40), (20, 100)])
+def test_few_rows_of_many_levels_invent_no_links(levels, rows):
+    codes = np.random.default_rng(0).integers(levels, size=(rows, 10))
+    assert len(pc.learn_network(pd.DataFrame(np.char.add("level ", codes.astype(str)))).arcs) <= 1
+
+
 def test_parents_that_matter_only_together_are_found():
     a, b, noise = np.random.default_rng(0).integers(2, size=(3, 500))
     net = pc.learn_network(as_frame([a, b, a ^ b, noise]))
