@@ -145,6 +145,11 @@ def _interpret_all(
     """Empties `cells` as it goes, so that a column's text and its codes are not held together for long."""
     names, rows, done = list(cells), len(next(iter(cells.values()))), dict(kept)
 
+    for name in kept:
+        del cells[name]
+    if kept:
+        pa.default_memory_pool().release_unused()
+
     def read(name: str, weights: np.ndarray | None) -> Interpreted:
         if rows > _MOST_ROWS_IN_THREADS:
             pa.default_memory_pool().release_unused()
