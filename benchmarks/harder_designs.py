@@ -162,6 +162,12 @@ def random_walks(rng: Generator, dependent: bool) -> Sample:
     return _dated(*_shocks(rng, (300,), 0.4 * dependent).cumsum(1))
 
 
+def driven_walks(rng: Generator, dependent: bool) -> Sample:
+    """Two random walks, given a number that moves both."""
+    z = rng.normal(size=300)
+    return _dated(*(_shocks(rng, (300,), 0.4 * dependent).cumsum(1) + 2 * z))[0].assign(z=z), ["z"]
+
+
 def trends(rng: Generator, dependent: bool) -> Sample:
     """Two straight trends with noise."""
     return _dated(*(_shocks(rng, (300,), 0.3 * dependent) + np.linspace(0, 5, 300)))
@@ -231,7 +237,7 @@ HARDER: dict[str, Design] = {
 LINKED_ROWS: dict[str, Design] = {
     design.__name__: design
     for design in (
-        *(random_walks, trends, seasons, drifting_labels, busy_days),
+        *(random_walks, driven_walks, trends, seasons, drifting_labels, busy_days),
         *(repeated_customers, customer_labels, panel),
     )
 }

@@ -64,7 +64,7 @@ def adjust(
     basis = _basis(ranks, n, n - len(strata))
     if len(ranks) > 1 or len(cells) > 1:
         basis = replace(basis, steps=basis.steps + _index_steps(scores[leading], basis, cells))
-    slopes = _local_slopes(basis.quantiles, strata) if 2 * len(ranks) <= stratum_size(n) else []
+    slopes = local_slopes(basis.quantiles, strata) if 2 * len(ranks) <= stratum_size(n) else []
     # Where a score is constant its residual would be the fit alone, and X's fit resembles Y's.
     varies = strata.spread(strata.varies(scores))
     residuals, inverse_root = _residuals(scores, basis, strata, [])
@@ -170,7 +170,7 @@ def _residuals(
 def _clear(scores: np.ndarray, slopes: list[np.ndarray], strata: Strata) -> np.ndarray:
     """Take out each stratum's mean and slopes, in place, so that a long table is not held twice."""
     for score in scores:
-        score[:] = _without(strata.centred(score), slopes, strata)
+        score[:] = without_slopes(strata.centred(score), slopes, strata)
     return scores
 
 
@@ -179,7 +179,9 @@ def _free(basis: Basis, inverse_root: np.ndarray, strata: Strata, slopes: list[n
     leverage = []
     for rows in strata.batches(_BATCH_ROWS):
         part = strata.part(rows)
-        terms = _without(part.centred(inverse_root @ basis.at(rows)), [slope[rows] for slope in slopes], part)
+        terms = without_slopes(
+            part.centred(inverse_root @ basis.at(rows)), [slope[rows] for slope in slopes], part
+        )
         leverage.append(part.sums(np.einsum("ij,ij->j", terms, terms)))
     return np.maximum(strata.n - 1 - _slopes_used(slopes, strata) - np.concatenate(leverage), 0)
 
@@ -188,17 +190,17 @@ def _slopes_used(slopes: list[np.ndarray], strata: Strata) -> np.ndarray:
     return sum((strata.sums(slope * slope) for slope in slopes), np.zeros(len(strata)))
 
 
-def _local_slopes(quantiles: np.ndarray, strata: Strata) -> list[np.ndarray]:
+def local_slopes(quantiles: np.ndarray, strata: Strata) -> list[np.ndarray]:
     """Directions that are orthonormal within each stratum, and zero where a number does not vary."""
     slopes: list[np.ndarray] = []
     for quantile in quantiles:
-        rest = _without(strata.centred(quantile), slopes, strata)
+        rest = without_slopes(strata.centred(quantile), slopes, strata)
         squares = strata.sums(rest * rest)
         slopes.append(rest * strata.spread(ratio(squares > 1e-16 * strata.n, np.sqrt(squares))))
     return slopes
 
 
-def _without(scores: np.ndarray, slopes: list[np.ndarray], strata: Strata) -> np.ndarray:
+def without_slopes(scores: np.ndarray, slopes: list[np.ndarray], strata: Strata) -> np.ndarray:
     for slope in slopes:
         scores = scores - slope * strata.spread(strata.sums(scores * slope))
     return scores

@@ -5,93 +5,79 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from probcore.dataset import Dataset
+from probcore.dataset import Column, Dataset
+from probcore.dependence.adjustment import local_slopes, without_slopes
 from probcore.dependence.cells import any_row_of
 from probcore.dependence.cmh import products
-from probcore.dependence.conditional import WORTH_CHECKING, adjusted_scores
-from probcore.dependence.evidence import Evidence, chi_square_tail, ratio, widened
-from probcore.dependence.links import HARMLESS, Link
-from probcore.dependence.scores import orthonormal
+from probcore.dependence.evidence import chi_square_tail, ratio
+from probcore.dependence.links import ENOUGH_CLUSTERS, Link
+from probcore.dependence.scores import orthonormal, scores_of
 from probcore.dependence.strata import Strata
-from probcore.dependence.variables import Variable, crossed, equal_count_steps, sample_of
+from probcore.dependence.variables import Sample, Variable, crossed, equal_count_steps, sample_of
 
-# With fewer clusters than this, their spread is too poorly known to test against.
-_ENOUGH_CLUSTERS = 20
 _STRETCH = 12
-_BEYOND_DOUBT = 1e-9
-_REACH_MARGIN = 1.3
-
-
-@dataclass(frozen=True, eq=False)
-class Sharing:
-    """What X and Y share through the links that both follow, per question."""
-
-    inflation: np.ndarray
-    # The most correlation that following the same links could give them.
-    reach: np.ndarray
-    # The part of the inflation that needs no reach, because it comes from many loosely knit groups.
-    loose_inflation: np.ndarray
-
-    @classmethod
-    def through(cls, link: Link, first: np.ndarray, second: np.ndarray) -> "Sharing":
-        inflation = np.atleast_1d(link.inflation(first, second))
-        inflation, shares = np.where(inflation > HARMLESS, inflation, 1.0), (first.max(-1), second.max(-1))
-        loose = (np.maximum(*shares) < 0.5) & (link.kind == "group") & (link.units.size >= _ENOUGH_CLUSTERS)
-        reach = (inflation > 1) * ~loose * _REACH_MARGIN * np.sqrt(shares[0] * shares[1])
-        return cls(inflation, reach, np.where(loose, 2 * inflation - 1, 1.0))
-
-    def __add__(self, other: "Sharing") -> "Sharing":
-        loose = self.loose_inflation + other.loose_inflation - 1
-        return Sharing(np.maximum(self.inflation, other.inflation), self.reach + other.reach, loose)
-
-    def allowed_for(
-        self, evidence: Evidence, n: np.ndarray | float, direct: bool
-    ) -> tuple[Evidence, np.ndarray]:
-        """Wider intervals, and which questions still need `linked_p`.
-
-        With `direct` (nothing is given), an effect far beyond the links' reach needs no more.
-        """
-        beyond = chi_square_tail(np.maximum(evidence.low - self.reach, 0) ** 2 * n / self.loose_inflation, 1)
-        linked = self.inflation > 1
-        settled = linked & direct & (beyond < _BEYOND_DOUBT)
-        wider = widened(evidence, (evidence.high - evidence.low) / 2 * (np.sqrt(self.inflation) - 1))
-
-        p = np.where(settled, np.maximum(evidence.p, beyond), evidence.p)
-        return replace(wider, p=p), linked & ~settled & (evidence.p < WORTH_CHECKING)
-
-
-def followed_links(
-    data: Dataset, links: Sequence[Link], x: str, y: str, given: Sequence[str]
-) -> list[tuple[Link, Sharing]]:
-    found = []
-    for link in links:
-        if link.kind == "group" and link.columns[0] in given and not data[link.columns[0]].is_numeric:
-            continue
-        if link.applies_to(data, x) and link.applies_to(data, y) and (first := link.following(data, x)).any():
-            sharing = Sharing.through(link, first, link.following(data, y))
-            if sharing.inflation[0] > 1:
-                found.append((link, sharing))
-    return found
+_MOST_COVARIATE_LEVELS = 40
+_MOST_COVARIATE_CELLS = 8e6
 
 
 def linked_p(data: Dataset, x: str, y: str, given: Sequence[str], links: Sequence[Link]) -> float:
     """The p-value from comparisons that the links leave independent. Every link must be satisfied."""
-    rows = data.complete([x, y, *given, *(name for link in links for name in link.columns)])
+    linking = [name for link in links for name in link.columns]
+    rows = data.complete([x, y, *given, *linking])
     if rows.sum() < 4:
         return 1.0
-    adjusted = adjusted_scores(sample_of(data, x, y, given, rows))
-    if not (len(adjusted.a) and len(adjusted.b)):
-        return 1.0
-    scores = _Scores(
-        np.vstack([adjusted.a, adjusted.b]), len(adjusted.a), adjusted.short, adjusted.sample.weights
+    given = [name for name in given if name not in linking]
+    sample = sample_of(data, x, y, given, rows)
+    # What a given column adds to a drifting series is a simple sum only in the series' own values.
+    as_values = bool(given) and any(link.times for link in links)
+    a, b = (
+        orthonormal(
+            _values(data[name], side, sample.weights)
+            if as_values and side.numeric
+            else scores_of(side, sample.weights),
+            sample.weights,
+        )
+        for name, side in ((x, sample.x), (y, sample.y))
     )
-    links = [_on_rows(link, np.flatnonzero(rows[link.rows])[adjusted.order]) for link in links]
+    if not (len(a) and len(b)):
+        return 1.0
+    short = 1 if sample.x.numeric else len(a), 1 if sample.y.numeric else len(b)
+    scores = _Scores(
+        np.vstack([a, b, *_covariates(sample, [data[name] for name in given])]),
+        len(a),
+        len(a) + len(b),
+        short,
+        sample.weights,
+    )
+    links = [_on_rows(link, rows[link.rows]) for link in links]
     clock = next((link for link in links if link.kind == "time"), None)
     # A history holds its group, so it stands for both.
     by_group = {link.columns[0]: link for link in links if link.kind != "time"}
     if not by_group:
         return float(np.fmin(_simes([scores.within(links[0].units), scores.over_time(links[0])]), 1))
     return max(float(np.fmin(_group_p(scores, link, clock), 1)) for link in by_group.values())
+
+
+def _values(column: Column, own: Variable, weights: np.ndarray | None) -> np.ndarray:
+    """A number's own values as one score. An infinite value counts as the nearest finite one."""
+    distinct = column.distinct.to_numpy(float)
+    finite = distinct[np.isfinite(distinct)]
+    values = ratio(np.clip(distinct, finite[0], finite[-1]), np.abs(finite).max())[own.codes]
+    values -= np.average(values, weights=weights)
+    return ratio(values, values.std())[None]
+
+
+def _covariates(sample: Sample, columns: Sequence[Column]) -> list[np.ndarray]:
+    """Scores of the given columns. Strata would not do: their means mix times and groups back in."""
+    room = int(min(_MOST_COVARIATE_CELLS / sample.rows, sample.n / 10) / max(len(sample.given), 1))
+    room = min(max(room, 3), _MOST_COVARIATE_LEVELS)
+    found = []
+    for z, column in zip(sample.given, columns, strict=True):
+        if z.numeric:
+            found += [scores_of(z, sample.weights), _values(column, z, sample.weights)]
+        else:
+            found.append(z.codes == np.argsort(-z.totals(sample.weights), kind="stable")[:room, None])
+    return found
 
 
 def _group_p(scores: "_Scores", link: Link, clock: Link | None) -> float:
@@ -110,7 +96,7 @@ def _group_p(scores: "_Scores", link: Link, clock: Link | None) -> float:
             scores = replace(
                 scores, values=periods.centred(scores.values - own_means, scores.weights) + own_means
             )
-    if link.kind == "history" and groups.size < _ENOUGH_CLUSTERS:
+    if link.kind == "history" and groups.size < ENOUGH_CLUSTERS:
         return _simes([scores.between(groups), scores.over_time(link)])
     return _simes([scores.between(groups), scores.within(groups)])
 
@@ -124,10 +110,11 @@ def _on_rows(link: Link, rows: np.ndarray) -> Link:
 
 @dataclass(frozen=True, eq=False)
 class _Scores:
-    """X's scores above Y's. Each test gives a p-value, or NaN if it has nothing to go on."""
+    """X's scores, Y's, and then the given columns'. A test with nothing to go on gives NaN."""
 
     values: np.ndarray
     x_scores: int
+    tested: int
     short: tuple[int, int]
     weights: np.ndarray | None
 
@@ -138,36 +125,52 @@ class _Scores:
         size_class = equal_count_steps(alike, classes)[size_of]
         order = np.argsort(size_class, kind="stable")
         strata = Strata(size_class[order], None)
-        a, b = (
-            orthonormal(side, None)
-            for side in np.split(strata.centred(self._means(units)[:, order]), [self.x_scores])
-        )
-        if not (len(a) and len(b)):
+        means, used = self._partial(strata.centred(self._means(units)[:, order]), None)
+        a, b = (orthonormal(side, None) for side in np.split(means, [self.x_scores]))
+        left = 1 - used / max(units.size - len(strata), 1)
+        if not (len(a) and len(b)) or left <= 0:
             return np.nan
-        pooled = products(a, b, strata, strata.spread(strata.n - 1))
+        pooled = products(a, b, strata, strata.spread(strata.n - 1) * left)
         tests = [(part, *part.whitened()) for part in (pooled.first(*self.short), pooled)]
         return _simes([float(chi_square_tail(part.tempered(z), dof)) for part, z, dof in tests])
 
     def within(self, units: Variable) -> float:
         n = units.totals(self.weights)
-        clusters = units if (n > 1).sum() >= _ENOUGH_CLUSTERS else None
-        return self._p(units.centred(self.values, self.weights), self.weights, clusters, n.sum() - units.size)
+        clusters = units if (n > 1).sum() >= ENOUGH_CLUSTERS else None
+        deviations, used = self._partial(units.centred(self.values, self.weights), self.weights)
+        return self._p(deviations, self.weights, clusters, n.sum() - units.size - used)
 
     def over_time(self, link: Link) -> float:
         """Test what is new at each time: each score less what its own past foretells (Haugh 1976)."""
         row = any_row_of(link.units.codes, link.units.size)
         series = link.groups.take(row) if link.groups else crossed([], len(row))
         age = np.arange(len(row)) - np.searchsorted(series.codes, series.codes)
-        news = np.array([_innovations(score, age) for score in series.centred(self._means(link.units), None)])
+        own, given = np.split(series.centred(self._means(link.units), None), [self.tested])
+        given = np.vstack([np.roll(given, lag, axis=1) * (age >= lag) for lag in range(3)])
+        news, driven = np.array([_innovations(score, given, age) for score in own]).transpose(1, 0, 2)
         stretches = crossed([series, Variable(np.maximum(age - 1, 0) // _STRETCH, len(row))], 0)
-        news, used = news[:, age > 0], stretches.size + series.size
+        news, used = news[:, age > 0], stretches.size + series.size + len(given)
         for blocks in (*(season.take(row) for season in link.seasons), stretches):
             news = blocks.take(age > 0).centred(news, None)
+        if len(given) and news.size:
+            # The given columns' effect can itself drift, so fit it again in each stretch.
+            local = Strata(stretches.codes[age > 0], None)
+            slopes = local_slopes(
+                driven[[self.short[0] - 1, self.x_scores + self.short[1] - 1]][:, age > 0], local
+            )
+            news, used = without_slopes(news, slopes, local), used + len(slopes) * len(local)
         free = len(row) - used - sum(season.size - 1 for season in link.seasons)
         # Bartlett's factor, for the memory that the autoregression left in both.
         echoes = [np.einsum("ij,ij->i", news[:, lag:], news[:, :-lag]) for lag in range(1, _STRETCH + 1)]
         a, b = np.split(ratio(echoes, (news**2).sum(1)).T, [self.x_scores])
         return self._p(news, None, None, free, np.maximum(1 + 2 * a @ b.T, 1))
+
+    def _partial(self, values: np.ndarray, weights: np.ndarray | None) -> tuple[np.ndarray, int]:
+        """X's and Y's rows less their fit on the given columns' rows, and how many of those counted."""
+        own, given = np.split(values, [self.tested])
+        given = orthonormal(given, weights)
+        weighted = given / given.shape[1] if weights is None else given * (weights / weights.sum())
+        return own - own @ weighted.T @ given, len(given)
 
     def _means(self, units: Variable) -> np.ndarray:
         return np.array([units.means(score, self.weights) for score in self.values])
@@ -202,11 +205,15 @@ class _Scores:
         return _simes([_simes(p[: self.short[0], : self.short[1]].ravel()), _simes(p.ravel())])
 
 
-def _innovations(series: np.ndarray, age: np.ndarray) -> np.ndarray:
-    """The residuals of an autoregression. `age` counts the earlier times of the same series."""
+def _innovations(series: np.ndarray, given: np.ndarray, age: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The residuals of an autoregression, and the given columns' part of its fit.
+
+    `age` counts the earlier times of the same series.
+    """
     lags = [lag for lag in (1, 2, 3, 4, 7, 12) if lag == 1 or 10 * lag <= age.max()]
-    past = np.array([np.roll(series, lag) * (age >= lag) for lag in lags])
-    return series - np.linalg.lstsq(past @ past.T, past @ series, rcond=1e-12)[0] @ past
+    past = np.vstack([*(np.roll(series, lag) * (age >= lag) for lag in lags), given])
+    coefficients = np.linalg.lstsq(past @ past.T, past @ series, rcond=1e-12)[0]
+    return series - coefficients @ past, coefficients[len(lags) :] @ given
 
 
 def _simes(p_values: Sequence[float] | np.ndarray) -> float:

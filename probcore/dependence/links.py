@@ -31,6 +31,8 @@ _MOST_IDENTIFIERS = 3
 _MOST_SCORES = 4
 # The variance inflation below which a link is not worth allowing for.
 HARMLESS = 1.05
+# With fewer clusters than this, their spread is too poorly known to test against.
+ENOUGH_CLUSTERS = 20
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,12 +11,13 @@ from probcore import phrases
 from probcore.dataset import Column, Dataset, Table, as_dataset
 from probcore.dependence.conditional import conditional_outcome
 from probcore.dependence.evidence import Evidence, Outcome, no_evidence, rarest_cell
-from probcore.dependence.linked_rows import followed_links, linked_p
+from probcore.dependence.linked_rows import linked_p
 from probcore.dependence.links import Link, links_of
 from probcore.dependence.pairs import pair_outcome
 from probcore.dependence.pearson import cramers_v
 from probcore.dependence.question import checked_question
 from probcore.dependence.result import METHODS, IndependenceTest
+from probcore.dependence.shared_links import followed_links
 from probcore.dependence.textbook import level_cells, textbook_test
 from probcore.dependence.variables import binned, is_number, sample_of
 from probcore.dependence.verdicts import check_level, verdicts
@@ -68,13 +69,13 @@ def default_test(
     else:
         outcome = pair_outcome(data, x, y, rows)
     evidence, obstacle, remarks = outcome.evidence, "", []
-    followed = [] if np.isnan(evidence.p[0]) else followed_links(data, links, x, y, given)
     # A slight allowance is not worth a sentence.
     if outcome.leftover**2 * n > 0.16:
         numbers = phrases.names(name for name in given if is_number(data[name]))
         cause = f"Both columns depend on {numbers} in a way too intricate to take out fully"
         obstacle = f"{cause}, which can look like a link. Ten times the rows may tell."
         remarks.append(f"{cause}, so the p-value and the interval have been made more cautious.")
+    followed = [] if np.isnan(evidence.p[0]) else followed_links(data, links, x, y, given)
     if followed:
         sharing = sum((sharing for _, sharing in followed[1:]), followed[0][1])
         evidence, unsettled = sharing.allowed_for(evidence, n, direct=not given)
@@ -89,10 +90,10 @@ def default_test(
                     f"({phrases.p_value(p)}). The {worth}; it would take several times as many."
                 )
             evidence = replace(evidence, p=np.maximum(evidence.p, p))
+    linked_by = tuple(dict.fromkeys(name for link, _ in followed for name in link.columns))
     outcome = replace(outcome, evidence=evidence)
-    test = _result(data, x, y, given, "auto", level, n, outcome, obstacle, remarks)
     return replace(
-        test, linked_by=tuple(dict.fromkeys(name for link, _ in followed for name in link.columns))
+        _result(data, x, y, given, "auto", level, n, outcome, obstacle, remarks), linked_by=linked_by
     )
 
 
@@ -159,7 +160,7 @@ def _result(
         rarest=float(outcome.rarest[0]),
         obstacle=_why_no_answer(data, x, y, given, n) if np.isnan(evidence.p[0]) else obstacle,
         remarks=tuple(remarks),
-        later_remarks=_fragile_verdict,
+        later_remarks=_later_remarks,
     )
 
 
@@ -185,8 +186,8 @@ def _why_no_answer(data: Dataset, x: str, y: str, given: tuple[str, ...], n: int
     )
 
 
-def _fragile_verdict(test: IndependenceTest) -> list[str]:
-    """Say so if other bins, or blanks as a level, would change whether the columns are found dependent."""
+def _later_remarks(test: IndependenceTest) -> list[str]:
+    """Would other bins, blanks as a level or linked rows change the verdict?"""
     data, notes = test.data, []
     columns = [data[name] for name in (test.x, test.y, *test.given)]
     other_way = "no link would show" if test.verdict == "dependent" else "a link would show"
@@ -200,6 +201,11 @@ def _fragile_verdict(test: IndependenceTest) -> list[str]:
 
     if test.n_missing and flips([column.with_blank_level() for column in columns if column.blank.any()]):
         notes.append(f"The verdict changes with blanks as a level: {other_way}.")
+    if test.method != "auto" and (
+        followed := followed_links(data, links_of(data), test.x, test.y, test.given)
+    ):
+        cause = _shared_cause([link for link, _ in followed])
+        notes.append(f"{cause}, so the rows are not independent, as this test assumes. Use the default test.")
     numbers = [column for column in columns if is_number(column)]
     if numbers and (test.method != "auto" or data.n_rows <= _MOST_ROWS_TO_REBIN):
         bins = [k for k in _OTHER_BINS if flips([_in_bins(column, k, data.weights) for column in numbers])]

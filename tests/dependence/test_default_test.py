@@ -1,4 +1,4 @@
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 
 import numpy as np
 import pandas as pd
@@ -120,8 +120,8 @@ def test_the_effect_of_two_numbers_is_their_rank_correlation():
 )
 def test_the_interval_covers_the_true_effect(shares):
     shares, rng = np.array(shares), np.random.default_rng(0)
-    product = np.outer(shares.sum(1), shares.sum(0))
-    truth = np.sqrt(((shares - product) ** 2 / product).sum() / (len(shares) - 1))
+    unrelated = np.outer(shares.sum(1), shares.sum(0))
+    truth = np.sqrt(((shares - unrelated) ** 2 / unrelated).sum() / (len(shares) - 1))
     tables = rng.multinomial(1500, shares.ravel(), 100).reshape(-1, *shares.shape)
     tests = [pc.independence(from_counts(table), "x", "y") for table in tables]
     assert sum(test.effect_low <= truth <= test.effect_high for test in tests) >= 89
@@ -165,7 +165,19 @@ def test_linked_rows_are_inconclusive_with_the_reason(design, link):
     fooled = [frame for frame in frames if pc.independence(frame[["x", "y"]], "x", "y").p_value < 0.05]
     tests = [pc.independence(frame.sample(frac=1, random_state=0), "x", "y") for frame in fooled]
     assert len(tests) > 15
+    assert any(link in note for note in pc.independence(fooled[0], "x", "y", method="chi2").notes)
     assert sum(test.verdict == "inconclusive" and link in test.reason for test in tests) >= len(tests) - 6
+
+
+@pytest.mark.parametrize("blanks", [0, 20])
+def test_linked_rows_are_allowed_for_given_another_column(blanks):
+    found = []
+    for seed, dependent in product(range(15), (False, True)):
+        rng = np.random.default_rng(seed)
+        frame = EVERY_DESIGN["random_walks"](rng, dependent)[0].assign(z=rng.normal(size=300))
+        frame.loc[rng.permutation(300)[:blanks], "date"] = pd.NaT
+        found.append(pc.independence(frame, "x", "y", "z").verdict == "dependent")
+    assert sum(found[::2]) <= 3 < 10 <= sum(found[1::2])
 
 
 def test_a_sorted_table_or_an_idle_date_changes_nothing():

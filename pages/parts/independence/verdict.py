@@ -20,7 +20,7 @@ _KEY = (
 
 def show(test: IndependenceTest) -> None:
     summary, figure = remember("independence_picture", test, lambda: (test.summary, pc.plots.figure(test)))
-    st.container(border=True).markdown(f"{_BADGES[test.verdict]} {as_typed(summary)}")
+    st.markdown(f"> {_BADGES[test.verdict]} {as_typed(summary)}")
     if test.caveat:
         st.warning(as_typed(test.caveat), icon=":material/warning:")
     notes = []

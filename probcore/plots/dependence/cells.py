@@ -13,7 +13,7 @@ from probcore.plots.dependence.panels import panel_grid, ticks
 from probcore.plots.style import BLUE, DIVERGING, GREY, ORANGE, SEQUENTIAL, new_figure, safe, value_axis
 
 MOST_PANELS = 8
-_MOST_OPENING_PANELS = 6
+_MOST_OPENING_PANELS, _MOST_OPENING_CELLS = 6, 16
 _MOST_BARS = 9
 _MOST_LABELLED_COLUMNS = 8
 _MOST_STRATA = 20
@@ -30,8 +30,8 @@ def _test_figure(test: IndependenceTest) -> go.Figure | None:
 
 
 def opens_with_panels(shown: Breakdown) -> bool:
-    """A few groups are clearer one by one than added up."""
-    return 1 < len(shown.groups) <= _MOST_OPENING_PANELS
+    """A few small tables are clearer one by one than added up."""
+    return 1 < len(shown.groups) <= _MOST_OPENING_PANELS and shown.observed[0].size <= _MOST_OPENING_CELLS
 
 
 def residual_map(shown: Breakdown) -> go.Figure:
@@ -154,7 +154,7 @@ def _residual_trace(
     text, hover = np.full((2, *z.shape), "", object)
     for (row, column), share in np.ndenumerate(shares):
         labelled = z.shape[1] <= _MOST_LABELLED_COLUMNS and observed[row].any()
-        text[row, column] = f"{f'{share:.0%}' * bool(labelled)} {marks[row, column]}".strip()
+        text[row, column] = f"{_whole_percent(share) * bool(labelled)} {marks[row, column]}".strip()
         if both and labelled:
             text[row, column] += f"<br>({expected[row, column] / observed[row].sum():.0%})"
         cell = shown.x_words[row], shown.y_words[column]
@@ -174,6 +174,10 @@ def _residual_trace(
         ygap=2,
         **hints,
     )
+
+
+def _whole_percent(share: float) -> str:
+    return "&lt;1%" if 0 < share <= 0.005 else "&gt;99%" if 0.995 <= share < 1 else f"{share:.0%}"
 
 
 def _residual_colours(z: np.ndarray) -> dict[str, Any]:
