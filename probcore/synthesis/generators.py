@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from probcore import phrases
-from probcore.errors import ProbcoreError
+from probcore.arguments import require_choice
 from probcore.networks.learning.cases import Cases
 from probcore.results import Progress
 from probcore.synthesis.grouping import Grouping
@@ -30,10 +29,7 @@ def generate(
     progress: Progress | None,
 ) -> np.ndarray:
     """`n` cases like those of `real`, both indexed [column, case]."""
-    if method not in METHODS:
-        raise ProbcoreError(
-            f"There is no generator {phrases.quoted(method)}. Use {phrases.names(METHODS, last='or')}."
-        )
+    require_choice(method, "generator", METHODS)
     # More rows can fill finer tables.
     ranges = min(round(real.shape[1] ** (1 / 3)) + 1, _MOST_RANGES)
     groupings = [

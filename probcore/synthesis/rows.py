@@ -5,11 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from probcore.arguments import require_whole, seeded
 from probcore.dataset import Column, Table, as_dataset, spell_number
 from probcore.dataset.spelling import as_datetimes, is_whole
-from probcore.errors import ProbcoreError
 from probcore.memory import require_memory
-from probcore.networks.sampling.draws import seeded
 from probcore.results import Progress, repeatable
 from probcore.synthesis.generators import generate
 from probcore.synthesis.source import read_source
@@ -34,8 +33,7 @@ def synthesize(
     data, rng = as_dataset(data), seeded(seed)
     source = read_source(data, columns, rng)
     most = min(MOST_ROWS, MOST_CELLS // len(source.columns))
-    if not isinstance(n, int | np.integer) or not 1 <= n <= most:
-        raise ProbcoreError(f"Ask for a whole number of rows from 1 to {most:,}.")
+    require_whole(n, "The number of rows", 1, most)
     require_memory(n * (20 * len(source.columns) + 60), f"Making {n:,} rows", "Ask for fewer.")
     drawn = dict(
         zip(source.names, generate(source.values, source.numeric, n, method, rng, progress), strict=True)

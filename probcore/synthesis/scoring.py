@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from probcore import phrases
+from probcore.arguments import seeded
 from probcore.dataset import Dataset, Table, as_dataset
 from probcore.errors import ProbcoreError
-from probcore.networks.sampling.draws import seeded
 from probcore.results import Progress, repeatable
 from probcore.synthesis.generators import METHODS, generate
 from probcore.synthesis.measures import Yardstick
@@ -106,7 +106,7 @@ def scorecard(
             np.mean(part, axis=0) for part in zip(*map(yardstick.distances, samples), strict=True)
         )
         pairs = float(two_way.mean()) if len(two_way) else math.nan
-        told_apart = yardstick.told_apart(samples[0], seed % 2**32)
+        told_apart = yardstick.told_apart(samples[0], seed)
         return Scores(float(one_way.mean()), pairs, told_apart, yardstick.copied(copies)), two_way
 
     real, chance = score([training], held_out)

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from probcore import phrases
+from probcore.arguments import seeded
 from probcore.dataset import Table, as_dataset, count_codes, cross_codes
 from probcore.dependence import independence
 from probcore.dependence.verdicts import check_level
@@ -17,7 +18,6 @@ from probcore.networks.learning.cases import Cases, pick_cases
 from probcore.networks.learning.learner import LearnedNetwork, cases_of
 from probcore.networks.learning.states import as_states, shared_nodes
 from probcore.networks.model import BayesNet
-from probcore.networks.sampling.draws import seeded
 from probcore.results import Progress, repeatable
 
 _MOST_TESTED = 60

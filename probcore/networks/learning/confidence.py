@@ -6,13 +6,13 @@ from functools import cached_property
 import pandas as pd
 
 from probcore import phrases
+from probcore.arguments import require_whole, seeded
 from probcore.dataset import Table, as_dataset
 from probcore.errors import ProbcoreError
 from probcore.networks.learning.equivalence import Arc
 from probcore.networks.learning.learner import LearnedNetwork, cases_of
 from probcore.networks.learning.resampling import FIRM, Votes, resample
 from probcore.networks.learning.structure import working_cases
-from probcore.networks.sampling.draws import seeded
 from probcore.results import Progress, repeatable
 
 MOST_REPEATS = 500
@@ -90,8 +90,7 @@ def arc_confidence(
     """Learn `net` afresh, under its own rules, on each of `repeats` bootstrap resamples of `data`."""
     if not isinstance(net, LearnedNetwork):
         raise ProbcoreError("Only a network that was learned from data has a confidence. Learn one first.")
-    if not 1 <= repeats <= MOST_REPEATS:
-        raise ProbcoreError(f"Choose from 1 to {MOST_REPEATS} resamples.")
+    require_whole(repeats, "The number of resamples", 1, MOST_REPEATS)
     recipe, rng = net.recipe, seeded(seed)
     if repeats * recipe.work > _MOST_WORK:
         raise ProbcoreError(

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from probcore import phrases
+from probcore.arguments import require_between, require_choice, require_whole, seeded
 from probcore.dataset import Table, as_dataset
 from probcore.errors import ProbcoreError
 from probcore.networks import editing
@@ -16,7 +17,6 @@ from probcore.networks.learning.em import Estimate, blanks_kept, estimate_tables
 from probcore.networks.learning.states import MOST_STATES, shared_nodes, state_codes
 from probcore.networks.learning.tables import Prior
 from probcore.networks.model import BayesNet
-from probcore.networks.sampling.draws import seeded
 from probcore.results import Progress, repeatable
 
 CENTRES = ("overall", "uniform", "current")
@@ -74,10 +74,8 @@ def fit_network(
     node's "overall" shares, as "uniform" shares, or as its "current" table.
     """
     data = as_dataset(data)
-    if not 0 <= prior <= 1e15:
-        raise ProbcoreError("The prior must be a number of imagined cases, 0 or more.")
-    if centre not in CENTRES:
-        raise ProbcoreError(f"A prior is centred on {phrases.names(CENTRES, last='or')}.")
+    require_between(prior, "The prior's imagined cases", 0, 1e15)
+    require_choice(centre, "centre", CENTRES)
     codes = {name: state_codes(data, name, net[name].states) for name in shared_nodes(data, net)}
     seen = [name for name in codes if data.complete([name]).any()]
     if not seen:
@@ -119,8 +117,7 @@ def fitted_network(fit: Fit) -> BayesNet:
 @repeatable
 def with_hidden_node(net: BayesNet, name: str, states: int, children: Sequence[str]) -> BayesNet:
     """`net` with a new parent of `children`, in place of the arcs among them, ready to be fitted."""
-    if not 2 <= states <= MOST_STATES:
-        raise ProbcoreError(f"A hidden node needs from 2 to {MOST_STATES} states.")
+    require_whole(states, "The number of hidden states", 2, MOST_STATES)
     if len(children := list(dict.fromkeys(children))) < 2:
         raise ProbcoreError("A hidden node shows itself only through its children. Give it at least two.")
     for parent, child in net.arcs:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from probcore import phrases
+from probcore.arguments import require_choice, require_whole, seeded
 from probcore.dataset import Dataset, Table, as_dataset
 from probcore.errors import ProbcoreError
 from probcore.networks.learning.cases import Cases
@@ -20,7 +21,6 @@ from probcore.networks.learning.structure import METHODS, Search, families_of, w
 from probcore.networks.learning.tables import Prior
 from probcore.networks.model import BayesNet
 from probcore.networks.node import Node
-from probcore.networks.sampling.draws import seeded
 from probcore.results import Progress, repeatable
 
 MOST_COLUMNS = 500
@@ -134,14 +134,9 @@ def cases_of(data: Dataset, states: Mapping[str, Sequence[str]]) -> Cases:
 
 
 def _check_choices(method: str, max_parents: int, columns: int) -> None:
-    if method not in METHODS:
-        raise ProbcoreError(
-            f"There is no method {phrases.quoted(method)}. Use {phrases.names(METHODS, last='or')}."
-        )
-    if not 1 <= max_parents <= MOST_PARENTS:
-        raise ProbcoreError(f"The most parents that a node may have must be from 1 to {MOST_PARENTS}.")
-    if not 1 <= columns <= MOST_COLUMNS:
-        raise ProbcoreError(f"A network can be learned on 1 to {MOST_COLUMNS} columns, not {columns:,}.")
+    require_choice(method, "method", METHODS)
+    require_whole(max_parents, "The most parents of a node", 1, MOST_PARENTS)
+    require_whole(columns, "The number of columns in a network", 1, MOST_COLUMNS)
 
 
 def _check_required(recipe: Recipe, cases: Cases) -> None:

@@ -119,8 +119,8 @@ def test_a_node_that_the_data_cannot_reach_keeps_its_table():
         ({"z": ["p"]}, {}, "None of the network's nodes"),
         ({"a": ["p", "r"]}, {}, "“a” has “r”"),
         ({"a": [None, None]}, {}, "only blanks"),
-        ({"a": ["p"]}, {"prior": -1}, "0 or more"),
-        ({"a": ["p"]}, {"centre": "left"}, "centred on"),
+        ({"a": ["p"]}, {"prior": -1}, "from 0 to"),
+        ({"a": ["p"]}, {"centre": "left"}, "no centre"),
     ],
 )
 def test_what_cannot_be_fitted_is_refused(frame, choices, message):
