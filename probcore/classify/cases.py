@@ -137,7 +137,7 @@ def _hashes(column: Values) -> np.ndarray:
 
 
 def _mix(keys: np.ndarray, seed: int) -> np.ndarray:
-    return pd.util.hash_array(keys + np.uint64(seed % 2**63))
+    return pd.util.hash_array(keys + np.uint64(seed))
 
 
 def _thin(labels: np.ndarray, counts: np.ndarray, classes: int, most: int) -> tuple[np.ndarray, np.ndarray]:

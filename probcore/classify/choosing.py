@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from numbers import Integral
 
 import numpy as np
 
@@ -39,12 +38,6 @@ def possible_targets(data: Dataset) -> list[str]:
     last_first = data.columns_of("label", "number")[::-1]
     usable = [name for name in last_first if data[name].is_numeric or len(data[name].levels) <= MOST_CLASSES]
     return sorted(usable, key=unlikeliness)
-
-
-def check_seed(seed: int) -> int:
-    if not isinstance(seed, Integral) or seed < 0:
-        raise ProbcoreError("The seed must be a whole number, 0 or more.")
-    return int(seed)
 
 
 def default_features(data: Dataset, target: str) -> list[str]:

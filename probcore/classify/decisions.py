@@ -1,14 +1,13 @@
 """From probabilities to action: what a threshold catches, misses and costs."""
 
 from dataclasses import dataclass
-from numbers import Real
 
 import numpy as np
 import pandas as pd
 
 from probcore import phrases
+from probcore.arguments import require_between
 from probcore.classify.holdout import HeldOut
-from probcore.errors import ProbcoreError
 
 _STEPS = 100
 _LARGEST_COST = 1e12
@@ -44,14 +43,11 @@ class Decision:
 def decide(
     held: HeldOut, label: int, about: str, threshold: float | None, false_alarm_cost: float, miss_cost: float
 ) -> Decision:
-    if not all(
-        isinstance(cost, Real) and 0 < cost <= _LARGEST_COST for cost in (false_alarm_cost, miss_cost)
-    ):
-        raise ProbcoreError(f"Each cost must be a number above 0, and at most {_LARGEST_COST:,.0f}.")
+    for each in false_alarm_cost, miss_cost:
+        require_between(each, "A cost", 1 / _LARGEST_COST, _LARGEST_COST)
     break_even = false_alarm_cost / (false_alarm_cost + miss_cost)
     threshold = break_even if threshold is None else threshold
-    if not isinstance(threshold, Real) or not 0 <= threshold <= 1:
-        raise ProbcoreError("The threshold must be a probability, from 0 to 1.")
+    require_between(threshold, "The threshold", 0, 1)
     thresholds = np.union1d(np.arange(_STEPS + 1) / _STEPS, [threshold])
     reached = np.searchsorted(thresholds, held.probabilities[label], "right") - 1
     caught, false_alarms = (

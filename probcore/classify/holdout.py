@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from probcore import phrases
+from probcore.arguments import require_whole, seeded
 from probcore.classify.cases import Cases
-from probcore.classify.choosing import check_seed, choose_cases
+from probcore.classify.choosing import choose_cases
 from probcore.classify.training import train
 from probcore.dataset import Table, as_dataset
 from probcore.errors import ProbcoreError
@@ -107,8 +108,8 @@ def make_folds(
     cells: int,
 ) -> Folds:
     """Folds of the cases, or of a sample of them with about `cells` cells by feature, class and row."""
-    if not isinstance(folds, int) or not 2 <= folds <= _MOST_FOLDS:
-        raise ProbcoreError(f"The number of folds must be a whole number from 2 to {_MOST_FOLDS}.")
+    require_whole(folds, "The number of folds", 2, _MOST_FOLDS)
+    seeded(seed)  # refuses a bad seed
     cases, notes = choose_cases(as_dataset(data), target, features, group)
     if (n := cases.class_counts.sum()) < _FEWEST_CASES:
         raise ProbcoreError(
@@ -117,7 +118,7 @@ def make_folds(
         )
     classes = len(cases.classes)
     most = max(cells // (max(len(cases.columns), 20) * classes), _FEWEST_PER_CLASS * classes)
-    sample = cases.sample(most, check_seed(seed))
+    sample = cases.sample(most, seed)
     counts = sample.split(folds, seed)
     counts = counts[counts.any(1)]
     notes.append(

@@ -11,8 +11,9 @@ import numpy as np
 import pandas as pd
 
 from probcore import phrases
+from probcore.arguments import seeded
 from probcore.classify import saving
-from probcore.classify.choosing import check_seed, choose_cases
+from probcore.classify.choosing import choose_cases
 from probcore.classify.classifier import Classifier
 from probcore.classify.explanation import Explanation, explain
 from probcore.classify.features import Feature, Labels, Reader
@@ -20,10 +21,10 @@ from probcore.classify.giveaways import giveaways
 from probcore.classify.learning import learn_ranges
 from probcore.classify.likelihoods import Likelihoods, likelihoods
 from probcore.classify.overlap import TELLS_SOMETHING, Overlap, overlap
-from probcore.classify.scoring import Scores, score
+from probcore.classify.scoring import Scores, reading_settings, score
 from probcore.classify.training import train
 from probcore.classify.values import Source, Values, check_case, class_index, row_count, values_in
-from probcore.dataset import Dataset, Settings, Table, as_dataset, read_csv, settings_like
+from probcore.dataset import Dataset, Settings, Table, as_dataset, read_csv
 from probcore.errors import ProbcoreError
 from probcore.results import Progress, repeatable
 
@@ -58,12 +59,13 @@ class NaiveBayes:
 
         Rows with one value of `group` are held out together; True looks for a repeated identifier.
         """
+        seeded(seed)  # refuses a bad seed
         data = as_dataset(data)
         cases, notes = choose_cases(data, target, features, group)
-        classifier = train(cases, textbook, check_seed(seed), progress)
+        classifier = train(cases, textbook, seed, progress)
         ranges = {c.name: learn_ranges(cases, data[c.name], textbook) for c in cases.columns if c.is_numeric}
         classifier = replace(classifier, features=tuple(_with_aliases(f, data) for f in classifier.features))
-        reading = settings_like(data, [target, *(column.name for column in cases.columns)])
+        reading = reading_settings(data, [target, *(column.name for column in cases.columns)])
         return cls(target, cases.classes, classifier, ranges, reading, (*notes, *classifier.notes))
 
     @property

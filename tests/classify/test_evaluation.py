@@ -61,7 +61,7 @@ def test_impossible_requests_are_refused(titanic):
     evaluation = pc.classify.cross_validate(titanic, "survived")
     for request, message in [
         (lambda: evaluation.decide("yes", 2), "from 0 to 1"),
-        (lambda: evaluation.decide("yes", miss_cost=0), "above 0"),
+        (lambda: evaluation.decide("yes", miss_cost=0), "A cost must be"),
         (lambda: pc.classify.cross_validate(titanic, "survived", folds=1000), "from 2 to 20"),
         (lambda: pc.classify.cross_validate(titanic.frame[:8], "survived"), "at least 10"),
     ]:
