@@ -16,6 +16,7 @@ from probcore.tables.table import ProbabilityTable
 
 _MOST_GROUPS = 30
 _MOST_WRITTEN_COLUMNS = 12
+_percents = np.vectorize(phrases.percent, otypes=[object])
 
 
 def heat_map(table: ProbabilityTable, counts: bool = False) -> go.Figure:
@@ -204,17 +205,18 @@ def correlations(result: Covariances) -> go.Figure:
 def _cell_text(grid: Grid, counts: bool) -> np.ndarray:
     if counts:
         return np.vectorize("{:,}".format, otypes=[object])(grid.counts)
-    return np.vectorize(phrases.percent, otypes=[object])(grid.probabilities)
+    return _percents(grid.probabilities)
 
 
 def _hover(grid: Grid) -> np.ndarray:
-    shares, totals, (low, high) = grid.probabilities, grid.totals, wilson(grid.counts, grid.totals)
+    totals = grid.totals
+    shares, low, high = map(_percents, (grid.probabilities, *wilson(grid.counts, totals)))
     text = np.empty(grid.counts.shape, object)
     for cell in np.ndindex(text.shape):
         text[cell] = (
             f"{style.safe(grid.rows[cell[0]])}  {style.safe(grid.columns[cell[1]])}<br>"
-            f"{phrases.percent(shares[cell])}: {grid.counts[cell]:,} of {totals[cell]:,}<br>"
-            f"95% interval {phrases.percent(low[cell])} to {phrases.percent(high[cell])}"
+            f"{shares[cell]}: {grid.counts[cell]:,} of {totals[cell]:,}<br>"
+            f"95% interval {low[cell]} to {high[cell]}"
         )
     return text
 

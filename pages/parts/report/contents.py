@@ -1,5 +1,6 @@
 """What the report holds, and its downloads."""
 
+from collections.abc import Hashable
 from functools import partial
 from pathlib import PurePath
 
@@ -43,7 +44,11 @@ def show_pins() -> None:
             show_chart(section.figure, key=f"report_chart_{place}")
         elif section.table is not None:
             show_table(section.table)
-        st.button("Unpin", key=f"report_unpin_{place}", on_click=pins.pop, args=(key, None))
+        st.button("Unpin", key=f"report_unpin_{place}", on_click=_unpin, args=(key,))
+
+
+def _unpin(key: Hashable) -> None:
+    visit().pins.pop(key, None)
 
 
 def _ask_here(elsewhere: list[sharing.Pin]) -> None:

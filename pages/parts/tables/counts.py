@@ -43,7 +43,7 @@ def show(data: pc.Dataset) -> None:
             "Only rows where", key="tables_where", persist_state="session", placeholder="such as: age < 18"
         )
         blanks = st.toggle("Blanks are a level", key="tables_blanks", persist_state="session")
-    options = ({"where": where} if where.strip() else {}) | ({"blanks": True} if blanks else {})
+    options: dict = ({"where": where} if where.strip() else {}) | ({"blanks": True} if blanks else {})
     table = (
         ask(pc.conditional, data, columns, given, **options)
         if given
