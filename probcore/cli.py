@@ -49,7 +49,7 @@ def _write_report(options: argparse.Namespace) -> Path:
         raise pc.ProbcoreError(f"The report would overwrite {output}. Name another file with --output.")
     saved = options.workspace and pc.sharing.Workspace.from_json(options.workspace.read_bytes())
     data = pc.read_csv(options.file, options.counts, settings=saved.source.settings if saved else None)
-    sections = [pc.sharing.findings_section(pc.sharing.Answers(data))]
-    sections += pc.sharing.ask_again(saved.pins if saved else (), data)
+    sections = pc.sharing.ask_again(saved.pins if saved else (), data)
+    sections.append(pc.sharing.findings_section(pc.sharing.Answers(data)))
     output.write_text(pc.sharing.report_html(data, sections), encoding="utf-8")
     return output

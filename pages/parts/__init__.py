@@ -1,7 +1,7 @@
 """What pages share: the frame around them, the visitor's session, pickers and safe display."""
 
 from pages.parts.exports import download_csv, show_exports
-from pages.parts.frame import offer_example, page
+from pages.parts.frame import current_outcome, offer_example, page
 from pages.parts.pickers import pick_many, pick_one, pick_tab, pick_text, pick_view, set_choice
 from pages.parts.session import ask, current_dataset, extend_dataset, load_dataset, remember
 from pages.parts.show import section, show_answer, show_chart, show_notes, show_sentence, show_table
@@ -11,6 +11,7 @@ __all__ = [
     "as_typed",
     "ask",
     "current_dataset",
+    "current_outcome",
     "download_csv",
     "extend_dataset",
     "load_dataset",

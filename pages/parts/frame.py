@@ -10,6 +10,7 @@ import streamlit as st
 import probcore as pc
 from pages.parts.host import keep_house
 from pages.parts.navigation import ensure_navigation
+from pages.parts.pickers import pick_one
 from pages.parts.session import current_dataset, load_dataset
 from pages.parts.show import section
 from pages.parts.text import as_typed
@@ -27,6 +28,7 @@ def page(title: str, question: str) -> Iterator[None]:
     st.html(_STYLE)
     st.logo(_LOGO, size="large")
     _name_table(current_dataset())
+    _ask_outcome(current_dataset())
     st.title(title, anchor=False)
     st.caption(question)
     with section():
@@ -40,6 +42,17 @@ def offer_example(need: str, example: str) -> NoReturn:
         load_dataset(pc.dataset.read_example(example))
         st.rerun()
     st.stop()
+
+
+def current_outcome() -> str | None:
+    """The column that the visitor cares most about, which pages open on where it suits them."""
+    return st.session_state.get("outcome")
+
+
+def _ask_outcome(data: pc.Dataset) -> None:
+    with st.sidebar:
+        options = [None, *data.columns_of("label", "number")]
+        pick_one("Column of interest", options, "outcome", help="Pages open on this column where they can.")
 
 
 def _name_table(data: pc.Dataset) -> None:

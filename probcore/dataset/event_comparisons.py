@@ -10,6 +10,7 @@ import pandas as pd
 
 from probcore import phrases
 from probcore.dataset.column import Column
+from probcore.dataset.spelling import spell_number, value_spelt
 from probcore.errors import ProbcoreError
 
 _ORDERS = {"in": operator.eq, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -53,6 +54,8 @@ def _beyond(column: Column, relation: str, text: str) -> np.ndarray:
     if not np.isnan(numbers).any():
         if (bound := _number(text)) is None:
             raise ProbcoreError(f"{name} holds numbers, and {phrases.quoted(text)} is not one. Write 1234.5.")
+        if column.is_numeric and (relation == "in" or spell_number(bound) in column.levels):
+            bound = value_spelt(numbers, bound)
         return holds(numbers, bound)
     if not column.ordered:
         raise ProbcoreError(f"The levels of {name} have no order, so {relation} cannot be used. Use = or in.")

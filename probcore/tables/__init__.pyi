@@ -14,5 +14,6 @@ from .question import Probability as Probability
 from .question import probability as probability
 from .rules import Step as Step
 from .starters import starting_columns as starting_columns
+from .starters import starting_numbers as starting_numbers
 from .starters import starting_question as starting_question
 from .table import ProbabilityTable as ProbabilityTable

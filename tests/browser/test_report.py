@@ -13,7 +13,7 @@ def test_a_pinned_result_reaches_an_offline_report_and_survives_a_refresh(visito
     reader.on("request", lambda request: requests.append(request.url))
     reader.on("pageerror", lambda error: errors.append(error))
     reader.goto(report.as_uri())
-    assert reader.locator("#section-2 .barlayer .point").count() == 4
+    assert reader.locator("#section-1 .barlayer .point").count() == 4
     assert (requests, errors) == ([report.as_uri()], [])
     reader.context.close()
 

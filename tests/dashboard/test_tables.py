@@ -42,3 +42,7 @@ def test_a_question_can_be_built_by_clicking():
     app.selectbox(key="tables_build_column").set_value("passenger_class").run()
     next(button for button in app.button if button.label == "Add to the condition").click().run()
     assert "P(survived = yes | passenger_class = 1st) is 61.9%: 200 of 323" in page_text(app)
+
+
+def test_the_page_opens_on_the_column_of_interest():
+    assert open_page("tables", outcome="passenger_class").multiselect[0].value == ["passenger_class"]

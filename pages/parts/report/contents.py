@@ -20,7 +20,7 @@ def show_downloads() -> None:
     hint = "" if pinned else " Press “Pin to report” under any result to add it."
     show_sentence(f"The report holds the Findings for {phrases.quoted(data.name)}, and {more}.{hint}")
     findings = remember("report_findings", None, lambda: sharing.findings_section(answers))
-    sections = [findings, *(section for section in pinned if section.pin.key != findings.pin.key)]
+    sections = [*(section for section in pinned if section.pin.key != findings.pin.key), findings]
     pins = [section.pin for section in sections if section.answered]
     with st.container(horizontal=True):
         html = partial(sharing.report_html, data, sections)

@@ -6,6 +6,7 @@ import probcore as pc
 from pages.parts import (
     as_typed,
     ask,
+    current_outcome,
     pick_many,
     pick_one,
     pick_view,
@@ -23,7 +24,7 @@ _CHARTS = {"Bars": plots.bars, "Heat map": plots.heat_map, "Mosaic": plots.mosai
 
 
 def show(data: pc.Dataset) -> None:
-    starters = pc.tables.starting_columns(data) or data.columns
+    starters = pc.tables.starting_columns(data, current_outcome()) or data.columns
     left, right = st.columns(2)
     with left:
         hint = "One column gives its marginal table, and several their joint table."

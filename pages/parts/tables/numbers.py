@@ -5,6 +5,7 @@ import streamlit as st
 import probcore as pc
 from pages.parts import (
     ask,
+    current_outcome,
     offer_example,
     pick_many,
     pick_one,
@@ -19,13 +20,13 @@ _DEFAULT_COLUMNS = 8
 
 
 def show_groups(data: pc.Dataset) -> None:
-    if not (numbers := data.columns_of("number")):
+    if not (numbers := pc.tables.starting_numbers(data, current_outcome())):
         offer_example("Averages need a column of numbers, and this table has none.", "penguins")
     left, right = st.columns(2)
     with left:
         column = pick_one("Number column", numbers, "tables_number")
     with right:
-        default = [name for name in pc.tables.starting_columns(data) if name != column][:1]
+        default = [name for name in pc.tables.starting_columns(data, current_outcome()) if name != column][:1]
         by = pick_many("For each", [name for name in data.columns if name != column], "tables_by", default)
     title = column + (f" by {', '.join(by)}" if by else "")
     moments = ask(pc.tables.moments, data, column, by)
@@ -39,7 +40,7 @@ def show_groups(data: pc.Dataset) -> None:
 
 
 def show_matrices(data: pc.Dataset) -> None:
-    if len(numbers := data.columns_of("number")) < 2:
+    if len(numbers := pc.tables.starting_numbers(data, current_outcome())) < 2:
         offer_example("Correlations need two columns of numbers, and this table has fewer.", "penguins")
     columns = pick_many("Number columns", numbers, "tables_matrix_columns", numbers[:_DEFAULT_COLUMNS])
     result = ask(pc.tables.covariance, data, columns)

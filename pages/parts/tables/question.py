@@ -3,7 +3,17 @@
 import streamlit as st
 
 import probcore as pc
-from pages.parts import as_typed, ask, pick_one, pick_text, pick_view, set_choice, show_answer, show_exports
+from pages.parts import (
+    as_typed,
+    ask,
+    current_outcome,
+    pick_one,
+    pick_text,
+    pick_view,
+    set_choice,
+    show_answer,
+    show_exports,
+)
 from probcore import phrases
 from probcore.dataset.events import Comparison, extend_text
 from probcore.tables import Probability
@@ -17,7 +27,7 @@ _MOST_OFFERED = 500
 
 
 def show(data: pc.Dataset) -> None:
-    starting_event, starting_condition = pc.tables.starting_question(data)
+    starting_event, starting_condition = pc.tables.starting_question(data, current_outcome())
     left, right = st.columns(2)
     with left:
         event = pick_text("Probability that", "tables_event", starting_event, help=_SYNTAX)
