@@ -13,8 +13,9 @@ from probcore.errors import ProbcoreError
 from probcore.memory import require_memory
 
 MOST_CELLS = 20_000_000
-# From here on, counting two one-byte keys at a time repays folding the larger tally.
-_PAIRING_ROWS = 100_000
+# Rows at a time, and cells whose square is tallied: both stay in the processor's cache.
+_BLOCK = 100_000
+_MOST_CELLS_IN_PAIRS = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +34,10 @@ def count(data: Dataset, columns: Sequence[str]) -> Counts:
             f"{phrases.names(columns)} have {math.prod(sizes):,} combinations of levels, too many for one "
             "table. Use fewer columns, or merge levels."
         )
-    with_blanks = count_codes([data[name].codes for name in columns], [s + 1 for s in sizes], data.weights)
+    codes = [data[name].codes for name in columns]
+    # Only a column that has blanks needs a slot for them.
+    slots = [max(size, int(column.max(initial=0)) + 1) for size, column in zip(sizes, codes, strict=True)]
+    with_blanks = count_codes(codes, slots, data.weights)
     array = with_blanks[tuple(slice(size) for size in sizes)]
     n = int(array.sum())
     return Counts(array, n, data.n - n)
@@ -45,13 +49,15 @@ def count_codes(
     """The dense table of shape `sizes`, where codes[i] < sizes[i]: int64, or float64 for float weights."""
     cells = math.prod(sizes)
     require_memory(16 * cells, f"A table of {cells:,} cells", "Use fewer columns, or merge levels.")
-    key = _flat_key(codes, sizes)
-    if weights is not None:
-        tally = np.bincount(key, weights, cells)
-        return (tally if weights.dtype.kind == "f" else tally.astype(np.int64)).reshape(sizes)
-    if key.itemsize == 1 and len(key) >= _PAIRING_ROWS:
-        return _tally_in_pairs(key, cells).reshape(sizes)
-    return np.bincount(key, minlength=cells).reshape(sizes)
+    rows = len(codes[0])
+    if weights is not None or rows < _BLOCK or not 1 < cells <= _MOST_CELLS_IN_PAIRS:
+        return _tally(codes, sizes, weights)
+    # Tallying is the slow step, so tally two rows at once: one from each half, as further columns.
+    half = rows // 2
+    halves = [column[start : start + half] for start in (0, half) for column in codes]
+    pairs = _tally(halves, [*sizes, *sizes]).reshape(cells, cells)
+    odd_row = _tally([column[2 * half :] for column in codes], sizes)
+    return (pairs.sum(0) + pairs.sum(1)).reshape(sizes) + odd_row
 
 
 def cross_codes(codes: Sequence[np.ndarray], sizes: Sequence[int]) -> tuple[np.ndarray, int]:
@@ -75,21 +81,27 @@ def level_bits(codes: np.ndarray, size: int) -> np.ndarray:
     return bits.view(np.uint64)
 
 
+def _tally(
+    codes: Sequence[np.ndarray], sizes: Sequence[int], weights: np.ndarray | None = None
+) -> np.ndarray:
+    is_float = weights is not None and weights.dtype.kind == "f"
+    tally = np.zeros(math.prod(sizes), np.float64 if is_float else np.int64)
+    for start in range(0, len(codes[0]), _BLOCK):
+        block = slice(start, start + _BLOCK)
+        key = _flat_key([column[block] for column in codes], sizes).astype(np.intp, copy=False)
+        np.add.at(tally, key, 1 if weights is None else weights[block].astype(tally.dtype, copy=False))
+    return tally.reshape(sizes)
+
+
 def _flat_key(codes: Sequence[np.ndarray], sizes: Sequence[int]) -> np.ndarray:
-    cells = math.prod(map(int, sizes))
-    # The narrowest type that fits makes these passes several times faster.
-    dtype = np.min_scalar_type(cells) if cells < 2**32 else np.dtype(np.int64)
-    key = codes[0].astype(dtype)
+    key, cells = codes[0], int(sizes[0])
     for column, size in zip(codes[1:], sizes[1:], strict=True):
-        key *= int(size)
+        cells *= int(size)
+        # The narrowest type that fits makes these passes several times faster.
+        dtype = np.min_scalar_type(cells) if cells < 2**32 else np.dtype(np.int64)
+        key = np.multiply(key, int(size), dtype=dtype, casting="unsafe")
         np.add(key, column, out=key, dtype=dtype, casting="unsafe")
     return key
-
-
-def _tally_in_pairs(key: np.ndarray, cells: int) -> np.ndarray:
-    even = len(key) & ~1
-    pairs = np.bincount(key[:even].view(np.uint16), minlength=256 * cells).reshape(cells, 256)[:, :cells]
-    return pairs.sum(0) + pairs.sum(1) + np.bincount(key[even:], minlength=cells)
 
 
 def _renumber(key: np.ndarray, cells: int) -> tuple[np.ndarray, int]:
