@@ -1,8 +1,9 @@
 """Settings that read another file as a known table was read, however little that file shows by itself."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
+from probcore.dataset.column import Column
 from probcore.dataset.settings import Settings
 from probcore.dataset.shaping import part_name
 from probcore.dataset.table import Dataset
@@ -11,26 +12,34 @@ from probcore.dataset.values.blanks import MARKERS
 
 def settings_like(data: Dataset, names: Sequence[str]) -> Settings:
     """Fixes the kinds, blank markers, date orders and merged levels of `names`, where the file has them."""
-    old, alike = data.settings, Settings(guess_counts=False, ignore_absent=True)
+    old, wanted = data.settings, dict.fromkeys(names)
     dates = [
-        name for name, parts in old.date_parts.items() if any(part_name(name, p) in names for p in parts)
+        name for name, parts in old.date_parts.items() if any(part_name(name, p) in wanted for p in parts)
     ]
-    for name in dict.fromkeys([*names, *dates]):
-        if name not in data.inferred.blanks:  # a column of a frame, or one that was derived
-            continue
-        column = data[name]
-        markers = [
-            *data.inferred.blanks[name],
-            *(marker for marker in MARKERS if marker not in column.levels),
-        ]
-        alike = alike.choose("blanks", name, list(dict.fromkeys(markers)))
-        alike = alike.choose("date_orders", name, data.inferred.date_orders.get(name))
-        if name in old.merges:
-            alike = alike.choose("bins", name, old.bins.get(name)).choose("merges", name, old.merges[name])
-        if name not in old.merges or name not in old.bins:
-            alike = alike.choose("kinds", name, column.kind if column.is_numeric else "label")
-        alike = alike.choose("keep_spellings", name, old.keep_spellings.get(name))
-    return replace(alike, date_parts={name: old.date_parts[name] for name in dates})
+    # A frame's columns, and those that were derived, have no markers on record.
+    read = {name: data[name] for name in [*wanted, *dates] if name in data.inferred.blanks}
+    merges = _only(old.merges, read)
+    bins = _only(old.bins, merges)
+    return Settings(
+        guess_counts=False,
+        ignore_absent=True,
+        blanks={name: _markers(column, data.inferred.blanks[name]) for name, column in read.items()},
+        kinds={name: c.kind if c.is_numeric else "label" for name, c in read.items() if name not in bins},
+        date_orders=_only(data.inferred.date_orders, read),
+        keep_spellings=_only(old.keep_spellings, read),
+        bins=bins,
+        merges=merges,
+        date_parts=_only(old.date_parts, dates),
+    )
+
+
+def _only(choices: Mapping[str, Any], names: Iterable[str]) -> dict[str, Any]:
+    return {name: choices[name] for name in names if name in choices}
+
+
+def _markers(column: Column, found: Sequence[str]) -> list[str]:
+    levels = set(column.levels[column.levels.isin(MARKERS)])
+    return list(dict.fromkeys([*found, *(marker for marker in MARKERS if marker not in levels)]))
 
 
 def settings_as_typed(names: Sequence[str]) -> Settings:
