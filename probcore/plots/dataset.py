@@ -44,7 +44,7 @@ def overview_figure(overview: Overview) -> go.Figure | None:
         hoverinfo="text",
     )
     names = [safe(_short(column.name, 20)) for column in columns]
-    more = f", in the first {len(columns)} of {len(usable):,} columns" if len(usable) > len(columns) else ""
+    more = f"<br>first {len(columns)} of {len(usable):,} columns" if len(usable) > len(columns) else ""
     return new_figure(
         [strips],
         height=64 + 38 * len(columns),

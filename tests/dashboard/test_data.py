@@ -111,3 +111,16 @@ def test_a_new_layout_resets_only_choices_that_no_longer_fit():
     assert table(app).n == 4 and "were reset" in page_text(app)
     control(app, "Undo all").click().run()
     assert table(app).settings == pc.Settings()
+
+
+def test_a_column_that_another_page_added_outlasts_a_change_or_is_said_to_be_dropped():
+    app = open_page("data", pc.dataset.read_example("penguins"))
+    answers, measures = app.session_state["visit"].answers, table(app).columns_of("number")[:2]
+    model = answers.answer(answers.describe(pc.density.mean_shift, answers.data, measures))
+    app.session_state["visit"].view = answers.describe(model.label, answers.data, "kind")
+    control(app.run(), "Keep only rows").set_value("sex = female").run()
+    visit = app.session_state["visit"]
+    assert len(visit.answers.answer(visit.view)["kind"].places) == table(app).n_rows < 200
+    assert "“kind” had to be worked out again" in page_text(app)
+    control(app, "Keep only rows").set_value(f'"{measures[0]}" is blank').run()
+    assert "“kind” had to be dropped" in page_text(app)

@@ -6,9 +6,11 @@ from typing import Any, NoReturn, TypeVar
 import streamlit as st
 
 import probcore as pc
-from pages.parts import as_typed, load_dataset
+from pages.parts import as_typed, current_dataset, load_dataset
 from pages.parts.session import visit
 from pages.parts.waiting import progress_bar
+from probcore import phrases
+from probcore.sharing import Call
 
 T = TypeVar("T")
 
@@ -26,15 +28,34 @@ def control_key(name: str) -> str:
 
 def apply(settings: pc.Settings, or_else: pc.Settings | None = None) -> NoReturn:
     """Read the table again under `settings`, or under `or_else` if they are refused."""
+    view, added = visit().view, [name for name in current_dataset().columns if name not in loaded_table()]
     try:
         with progress_bar("Applying…") as progress:
             load_dataset(loaded_table().with_settings(settings, progress))
+            if added:
+                _add_again(view, added)
     except pc.ProbcoreError as refusal:
         if or_else is not None and or_else != settings:
-            st.session_state["data_message"] = f"The choices for columns and rows were reset. {refusal}"
+            _tell(f"The choices for columns and rows were reset. {refusal}")
             apply(or_else)
         refuse(str(refusal))
     st.rerun()
+
+
+def _add_again(view: Call, added: Sequence[str]) -> None:
+    """Repeat on the changed table the steps by which other pages added columns."""
+    names = f"The added column{'s' if len(added) > 1 else ''} {phrases.names(added)}"
+    try:
+        visit().answers.answer_saved(view, pc.Dataset)
+    except pc.ProbcoreError as refusal:
+        _tell(f"{names} had to be dropped. {refusal}")
+    else:
+        visit().view = view
+        _tell(f"{names} had to be worked out again, so rows may have changed group.")
+
+
+def _tell(message: str) -> None:
+    st.session_state["data_message"] = f"{st.session_state.get('data_message', '')} {message}".strip()
 
 
 def refuse(reason: str) -> NoReturn:

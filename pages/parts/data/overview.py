@@ -9,7 +9,6 @@ import streamlit as st
 import probcore as pc
 from pages.parts import remember, show_chart, show_exports, show_notes, show_table
 from pages.parts.data.changes import apply, control_key, loaded_table, select_setting
-from probcore import phrases
 from probcore.dataset import Column, Overview, parse_event
 from probcore.plots.style import BLUE
 
@@ -35,17 +34,9 @@ def show(data: pc.Dataset, overview: Overview) -> None:
     if len(data.columns) > _PREVIEW_COLUMNS:
         st.caption(f"The first {_PREVIEW_COLUMNS} of {len(data.columns):,} columns.")
     notes = list(overview.notes)
-    more = (
-        f"{phrases.counted(len(notes) - _MOST_NOTES, 'more note')} and the controls"
-        if notes[_MOST_NOTES:]
-        else "The controls"
-    )
-    show_notes(
-        [
-            " ".join(notes[:_MOST_NOTES]),
-            f"{more} to overrule these are under How it was read and Adjust a column.",
-        ]
-    )
+    more = f"There are {len(notes):,} notes in all. " if notes[_MOST_NOTES:] else ""
+    where = "See How it was read and Adjust a column to overrule any of them."
+    show_notes([" ".join(notes[:_MOST_NOTES]), more + where])
 
 
 def _preview(data: pc.Dataset) -> pd.DataFrame:
