@@ -11,7 +11,7 @@ import pandas as pd
 
 from probcore import phrases
 from probcore.dataset.settings import MOST_BINS
-from probcore.dataset.spelling import as_datetimes, as_days, is_whole, spell_date, spell_number, spell_numbers
+from probcore.dataset.spelling import as_datetimes, as_days, is_whole, spell_date, spell_level, spell_number
 from probcore.errors import ProbcoreError
 
 _DEFAULT_BINS = 4
@@ -37,12 +37,12 @@ def default_bins(distinct: np.ndarray, tally: np.ndarray, dates: bool) -> Bins:
     """A level per value if there are few, else calendar periods or quarters of the cases."""
     few = _MOST_REPEATED_UNBINNED if tally.sum() >= 3 * len(distinct) else _MOST_UNBINNED
     if len(distinct) <= few and not dates:
-        return Bins(_between(distinct), spell_numbers(distinct))
+        return _level_per_value(distinct)
     distinct, tally = _occurring(distinct, tally)
     if dates and (periods := _calendar_bins(distinct)):
         return periods
     if len(distinct) <= _MOST_REPEATED_UNBINNED and tally.sum() >= 3 * len(distinct) and not dates:
-        return Bins(_between(distinct), spell_numbers(distinct))
+        return _level_per_value(distinct)
     edges = _quantile_edges(distinct, tally, _DEFAULT_BINS, _ROUNDING_SLACK, dates)
     return Bins(edges, _labels(edges, distinct, dates))
 
@@ -74,9 +74,10 @@ def _occurring(distinct: np.ndarray, tally: np.ndarray) -> tuple[np.ndarray, np.
     return (distinct, tally) if tally.all() or not tally.any() else (distinct[tally > 0], tally[tally > 0])
 
 
-def _between(distinct: np.ndarray) -> np.ndarray:
+def _level_per_value(distinct: np.ndarray) -> Bins:
     middles = distinct[:-1] / 2 + distinct[1:] / 2
-    return np.where(middles > distinct[:-1], middles, distinct[1:])
+    labels = pd.Index([spell_level(distinct, place) for place in range(len(distinct))], dtype=str)
+    return Bins(np.where(middles > distinct[:-1], middles, distinct[1:]), labels)
 
 
 def _calendar_bins(days: np.ndarray) -> Bins | None:
@@ -145,8 +146,12 @@ def _width_edges(name: str, distinct: np.ndarray, width: float) -> tuple[np.ndar
 
 def _labels(edges: np.ndarray, distinct: np.ndarray, dates: bool, name_lone_values: bool = True) -> pd.Index:
     spell: Callable[[float], str] = spell_date if dates else spell_number
+
+    def spell_at(place: int) -> str:
+        return spell_date(distinct[place]) if dates else spell_level(distinct, place)
+
     if not len(edges):
-        ends = dict.fromkeys(map(spell, [*distinct[:1], *distinct[-1:]]))
+        ends = dict.fromkeys(map(spell_at, (0, len(distinct) - 1) if len(distinct) else ()))
         return pd.Index([" to ".join(ends)] if ends else [], dtype=str)
     under, more = ("before", "or later") if dates else ("under", "or more")
     whole = name_lone_values and is_whole(distinct) and is_whole(edges)
@@ -157,7 +162,7 @@ def _labels(edges: np.ndarray, distinct: np.ndarray, dates: bool, name_lone_valu
     if name_lone_values:
         starts = np.concatenate([[0], np.searchsorted(distinct, edges), [len(distinct)]])
         for level in np.flatnonzero(np.diff(starts) == 1):
-            labels[level] = spell(distinct[starts[level]])
+            labels[level] = spell_at(starts[level])
     # Moments under a second apart are spelt alike.
     alike = len(set(labels)) < len(labels)
     return pd.Index([f"{label} ({i})" for i, label in enumerate(labels, 1)] if alike else labels, dtype=str)

@@ -14,6 +14,7 @@ from probcore.dataset.spelling import is_whole, spell_date, spell_numbers
 _MOST_SORTED = 20_000
 _FEW = 20
 _MANY = 50
+_LEAST_GRADES = 8
 _SERIAL = r"[A-Za-z]{0,8}[-_]?[0-9]{4,}|[0-9a-fA-F-]{16,}"
 
 
@@ -22,7 +23,7 @@ def number_column(
 ) -> Column:
     """A column of numbers, unless they are clearly codes. `kind` overrules."""
     column = Column(name, "number", pd.Index(distinct, copy=False), places, True)
-    reason = "" if kind or len(distinct) < 2 else _why_codes(name, distinct)
+    reason = "" if kind or len(distinct) < 2 else _why_codes(column, weights)
     if kind == "number" or not (kind or reason or len(distinct) < 2):
         return column.weighted(weights)
     labelled = Column(name, "label", spell_numbers(distinct), places)
@@ -99,9 +100,28 @@ def _are_serials(sample: pd.Index) -> bool:
     return bool(sample.str.fullmatch(_SERIAL).all()) and sample.str.len().nunique() == 1
 
 
-def _why_codes(name: str, distinct: np.ndarray) -> str:
+def may_be_either(name: str, distinct: np.ndarray) -> bool:
+    """Whether only its name suggests codes, as school does, in a column that could hold small amounts."""
+    hint = hints(name)
+    is_small = len(distinct) >= 4 and distinct[0] >= 0 and distinct[-1] <= 100
+    return bool(is_small and hint.code and not hint.key and not hint.subject and is_whole(distinct))
+
+
+def _why_codes(column: Column, weights: np.ndarray | None) -> str:
+    distinct = column.distinct.to_numpy(float)
     if len(distinct) == 2 and distinct.tolist() in ([0, 1], [1, 2]):
         return f"it holds only {phrases.listed(spell_numbers(distinct))}"
-    if hints(name).code and distinct[0] >= -1 and is_whole(distinct):
+    if may_be_either(column.name, distinct) and _is_graded(column.tally(weights)):
+        return ""
+    if hints(column.name).code and distinct[0] >= -1 and is_whole(distinct):
         return "it holds whole numbers under a name that codes have"
     return ""
+
+
+def _is_graded(tally: np.ndarray) -> bool:
+    """Whether the cases rise to a peak and fall away by degrees. Neighbouring codes have no such likeness."""
+    sizes = np.log(tally[tally > 0])
+    if len(sizes) < _LEAST_GRADES or max(sizes[0], sizes[-1]) > sizes.max() - np.log(4):
+        return False
+    # Von Neumann's ratio, which is about 2 for sizes in no order.
+    return bool(np.mean(np.diff(sizes) ** 2) < 0.75 * sizes.var(ddof=1))

@@ -38,6 +38,10 @@ _SCALES = [
         "infant/baby,child,teen/teenager/youth,young/young adult,adult/middle aged,senior/elderly/old",
         "first,second,third,fourth,fifth,sixth,seventh,eighth,ninth,tenth",
         "zero/none,one,two,three,four,five,six,seven,eight,nine,ten",
+        "none/no schooling/no education,preschool,primary/primary school/elementary,middle school,"
+        "some high school,secondary/secondary school/high school,some college,associate/associates,"
+        "college/tertiary/university,bachelor/bachelors/bachelor's,master/masters/master's,"
+        "doctor/doctorate/doctoral/phd",
         "bronze,silver,gold,platinum,diamond",
         "i,ii,iii,iv,v,vi,vii,viii,ix,x,xi,xii,xiii,xiv,xv",
     )
@@ -47,6 +51,7 @@ _AMOUNT = re.compile(
     r"(?P<below><=?|≤|under |below |less than |up to |before )?(?P<above>>=?|≥|over |above |more than )?"
     r"\s*[(\[]?[$€£¥]?(?P<number>-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:e[-+]\d+)?|-inf)(?P<scale>k\b)?"
 )
+_BESIDE = re.compile(r"(?:(?P<below>below|less than)|above|more than) (?P<step>.*)")
 _DIGITS = re.compile(r"([0-9]+)")
 
 
@@ -72,11 +77,21 @@ def _scale_ranks(keys: Sequence[str]) -> list[tuple[float, int]] | None:
     if len(keys) > 24:
         return None
     words = [key.replace("_", " ").replace("-", " ") for key in keys]
+    # Two letters, such as M and S, are more often initials than sizes.
+    if len(words) <= 2 and max(map(len, words)) <= 1:
+        return None
     for scale in _SCALES:
-        # Two letters, such as M and S, are more often initials than sizes.
-        if all(word in scale for word in words) and (len(words) > 2 or max(map(len, words)) > 1):
-            return [(scale[word], 0) for word in words]
+        if all(ranks := [_rank(word, scale) for word in words]):
+            return list(filter(None, ranks))
     return None
+
+
+def _rank(word: str, scale: dict[str, int]) -> tuple[float, int] | None:
+    """A step of the scale, or just beside one, as "below college" is."""
+    if word in scale:
+        return scale[word], 0
+    found = _BESIDE.match(word)
+    return (scale[found["step"]], -1 if found["below"] else 1) if found and found["step"] in scale else None
 
 
 def _amounts(keys: Sequence[str]) -> list[tuple[float, int]] | None:

@@ -8,7 +8,7 @@ import pandas as pd
 from probcore import phrases
 from probcore.dataset.column import BLANK_LEVEL, Column, Kind
 from probcore.dataset.settings import KINDS
-from probcore.dataset.spelling import is_whole, spell_date
+from probcore.dataset.spelling import is_whole, spell_date, spell_level
 from probcore.dataset.table import Table, as_dataset
 from probcore.dataset.values.cells import excerpt
 from probcore.results import repeatable
@@ -142,8 +142,12 @@ def _holds(column: Column) -> str:
     if not size:
         return "nothing"
     if column.is_numeric:
-        spell = spell_date if column.kind == "date" else lambda value: f"{value:.10g}"
-        return f"{column.kind}s from {spell(column.distinct[0])} to {spell(column.distinct[-1])}"
+        values = column.distinct.to_numpy(float)
+        low, high = (
+            spell_date(values[end]) if column.kind == "date" else spell_level(values, end)
+            for end in (0, size - 1)
+        )
+        return f"{column.kind}s from {low} to {high}"
     if column.kind in ("identifier", "text"):
         return f"{size:,} different values, such as {excerpt(column.distinct[0])}"
     if size == 1:

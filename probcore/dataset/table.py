@@ -15,6 +15,7 @@ from probcore.dataset.inferences import Inferences
 from probcore.dataset.naming import distinct_names
 from probcore.dataset.series import encode
 from probcore.dataset.settings import KINDS, Settings
+from probcore.dataset.spelling import spell_numbers
 from probcore.errors import ProbcoreError
 from probcore.results import Progress
 
@@ -184,6 +185,6 @@ def _as_series(column: Column) -> pd.Series:
     """A constant such as 45 is still a number, where that spells it the same."""
     if column.kind == "constant" and column.holds_numbers:
         numbers = column.as_numbers()
-        if numbers.levels.equals(column.levels):
+        if spell_numbers(numbers.distinct.to_numpy(float)).equals(column.levels):
             return numbers.to_series()
     return column.to_series()

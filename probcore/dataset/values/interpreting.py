@@ -12,7 +12,7 @@ import pyarrow.compute as arrow
 from probcore import phrases
 from probcore.dataset.column import Column, rank_values, smallest_codes
 from probcore.dataset.inferences import Doubt
-from probcore.dataset.kinds import date_column, label_column, label_kind, number_column
+from probcore.dataset.kinds import date_column, label_column, label_kind, may_be_either, number_column
 from probcore.dataset.naming import hints
 from probcore.dataset.series import infinity_note
 from probcore.dataset.settings import DATE_ORDERS
@@ -166,7 +166,19 @@ class _ColumnReader:
         if not kind and may_count_rows and are_row_numbers(distinct, places):
             self._remark("the numbers only count the rows")
             kind = "identifier"
-        return number_column(self.name, distinct, places, self.weights, kind)
+        column = number_column(self.name, distinct, places, self.weights, kind)
+        if not kind and column.kind in ("label", "number") and may_be_either(self.name, distinct):
+            self._doubt_kind(column)
+        return column
+
+    def _doubt_kind(self, column: Column) -> None:
+        name = phrases.quoted(self.name)
+        if column.kind == "label":
+            question = f"{name} is read as codes, by its name alone. Are its numbers amounts?"
+        else:
+            self._remark("the numbers are spread as amounts are, though the name suggests codes")
+            question = f"{name} is read as amounts, though its name suggests codes. Are its numbers codes?"
+        self.doubts.append(Doubt(question, "kinds", "label" if column.is_numeric else "number", self.name))
 
     def _accept_strays(self, values: np.ndarray, noun: str) -> bool:
         """Whether the texts that have no value are few enough to count as blanks; if so, say so."""
