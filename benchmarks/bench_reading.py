@@ -30,6 +30,14 @@ def survey(rows: int = 1_000_000) -> pl.DataFrame:
     return pl.DataFrame({"age": rng.integers(18, 90, rows), **questions})
 
 
+def measurements(rows: int = 1_700_000) -> pl.DataFrame:
+    """Numbers that nearly all differ, which must be sorted before they can be binned."""
+    rng = np.random.default_rng(0)
+    readings = {f"reading {number}": rng.normal(size=rows).round(6) for number in range(5)}
+    labels = {"side": rng.choice(["north", "south"], rows), "passed": rng.choice(["yes", "no"], rows)}
+    return pl.DataFrame({"age": rng.integers(18, 90, rows), **readings, **labels})
+
+
 def with_polars(raw: bytes) -> pl.DataFrame:
     return pl.read_csv(raw).with_columns(pl.col(pl.String).cast(pl.Categorical))
 
@@ -72,4 +80,5 @@ def memory_row() -> Row:
 def rows() -> Iterator[Row]:
     yield from reading_rows("labels", survey())
     yield from reading_rows("identifiers, dates, labels and amounts", uploads.of_size(100))
+    yield from reading_rows("numbers that mostly differ", measurements())
     yield memory_row()

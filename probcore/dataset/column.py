@@ -16,6 +16,7 @@ from probcore.errors import ProbcoreError
 BLANK_LEVEL = "(blank)"
 # pandas keeps a Python string and a hash entry for every category, for as long as the column lives.
 _MOST_CATEGORIES = 100_000
+_WORTH_PACKING = 5_000
 
 
 def smallest_codes(codes: np.ndarray, largest: int) -> np.ndarray:
@@ -40,18 +41,44 @@ def rank_values(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             (np.cumsum(occurs, dtype=np.uint32) - 1)[offsets],
         )
     else:
-        order = np.argsort(kept)
-        ascending = kept[order]
+        order, ascending = _sort(kept)
         is_new = np.ones(len(kept), bool)
         np.not_equal(ascending[1:], ascending[:-1], out=is_new[1:])
-        distinct, ranks = ascending[is_new], np.empty(len(kept), np.uint32)
+        distinct, ranks = ascending.compress(is_new), np.empty(len(kept), np.uint32)
         is_new[:1] = False
-        ranks[order] = np.cumsum(is_new, dtype=np.uint32)
+        steps = is_new.astype(np.uint32)
+        ranks[order] = np.cumsum(steps, out=steps)
     if len(kept) == len(values):
         return distinct, smallest_codes(ranks, len(distinct))
     places = np.full(len(values), len(distinct), np.min_scalar_type(len(distinct)))
     places[finite] = ranks
     return distinct, places
+
+
+def _sort(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The order of finite floats, and the floats in it.
+
+    Sorting integers that hold a float's leading bits and then its position is twice as fast as argsort.
+    """
+    if len(values) < _WORTH_PACKING:
+        order = np.argsort(values)
+        return order, values[order]
+    bits, position_bits = values.astype(float, copy=False).view(np.int64), len(values).bit_length()
+    keys = bits >> 63
+    keys |= np.int64(-(2**63))
+    keys ^= bits
+    packed = keys.view(np.uint64)  # rises with the floats
+    packed -= packed.min()
+    packed >>= max(0, int(packed.max()).bit_length() + position_bits - 64)
+    packed <<= position_bits
+    packed |= np.arange(len(values), dtype=np.uint32)
+    packed.sort()
+    keys &= 2**position_bits - 1
+    ascending = values.take(keys)
+    if (ascending[1:] < ascending[:-1]).any():  # some differ only in the bits that were dropped
+        keys = keys.take(np.argsort(ascending, kind="stable"))
+        values.take(keys, out=ascending, mode="clip")
+    return keys, ascending
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,7 @@ from probcore import phrases
 from probcore.dataset.column import Column
 from probcore.dataset.files.formats import read_sheet
 from probcore.dataset.files.packed import Packed
-from probcore.dataset.files.sheet import Sheet
+from probcore.dataset.files.sheet import Outline, Sheet
 from probcore.dataset.frequencies import as_weights, blank_count_notes, find_counts
 from probcore.dataset.inferences import Doubt, Inferences
 from probcore.dataset.settings import Settings
@@ -45,6 +45,8 @@ class Reader:
     layout: tuple[Any, ...] = ()
     inferred: Inferences = field(default_factory=Inferences)
     columns: Mapping[str, Interpreted] = field(default_factory=dict)
+    usual: Conventions = field(default_factory=Conventions)
+    outline: Outline | None = None
 
     def read(
         self, settings: Settings, progress: Progress | None = None, sheet: Sheet | None = None
@@ -79,19 +81,26 @@ class Reader:
             return self
         if isinstance(self.source, pd.DataFrame):
             return Reader(self.source, layout, columns=_read_frame(self.source, settings, named))
-        sheet = sheet or read_sheet(self.source.unpack(), settings, stage(progress, 0, PARSING_SHARE))
-        require_columns(named, sheet.columns)
-        usual = find_conventions(sheet.columns, sheet.inferred.separator)
-        columns = _interpret_all(sheet.columns, kept, settings, usual, stage(progress, PARSING_SHARE, 1))
+        parsing, interpreting = stage(progress, 0, PARSING_SHARE), stage(progress, PARSING_SHARE, 1)
+        if known:
+            require_columns(named, known)
+            reader, names = self, list(known)
+            only = self.outline and self.outline.of(name for name in known if name not in kept)
+            as_before = replace(settings, encoding=self.inferred.encoding)
+            sheet = read_sheet(self.source.unpack(), as_before, parsing, only)
+        else:
+            sheet = sheet or read_sheet(self.source.unpack(), settings, parsing)
+            require_columns(named, names := list(sheet.columns))
+            usual = find_conventions(sheet.columns, sheet.inferred.separator)
+            reader = Reader(self.source, layout, sheet.inferred, usual=usual, outline=sheet.outline)
+        columns = _interpret_all(sheet.columns, kept, settings, reader.usual, interpreting)
         pa.default_memory_pool().release_unused()
-        inferred = replace(sheet.inferred, decimal=settings.decimal or usual.decimal or ".")
-        if settings.decimal or usual.decimal:
-            note = f"The decimal mark is a {MARK_NAMES[inferred.decimal]}."
-            inferred = replace(inferred, notes=(*inferred.notes, note))
-        return Reader(self.source, layout, inferred, columns)
+        return replace(reader, columns={name: columns[name] for name in names})
 
     def _inferences(self, data: Dataset, guess: str | None) -> Inferences:
         notes, reads = list(self.inferred.notes), self.columns.values()
+        if decimal := data.settings.decimal or self.usual.decimal:
+            notes.append(f"The decimal mark is a {MARK_NAMES[decimal]}.")
         warnings: list[str] = []
         doubts = [doubt for read in reads for doubt in read.doubts]
         if data.settings.counts is not None:
@@ -110,6 +119,7 @@ class Reader:
             doubts.append(totals[1])
         return replace(
             self.inferred,
+            decimal=decimal or ".",
             blanks={name: read.blanks for name, read in self.columns.items()},
             date_orders={name: read.date_order for name, read in self.columns.items() if read.date_order},
             notes=tuple(notes),
@@ -146,9 +156,7 @@ def _interpret_all(
     names, rows, done = list(cells), len(next(iter(cells.values()))), dict(kept)
 
     for name in kept:
-        del cells[name]
-    if kept:
-        pa.default_memory_pool().release_unused()
+        cells.pop(name, None)
 
     def read(name: str, weights: np.ndarray | None) -> Interpreted:
         if rows > _MOST_ROWS_IN_THREADS:
@@ -162,10 +170,10 @@ def _interpret_all(
     waiting = [name for name in names if name not in done]
     with ThreadPoolExecutor(2) as pool:
         each: Callable[..., Any] = pool.map if _ROWS_WORTH_THREADS <= rows <= _MOST_ROWS_IN_THREADS else map
-        for result in each(partial(read, weights=weights), waiting):
+        for count, result in enumerate(each(partial(read, weights=weights), waiting), 1):
             done[result.column.name] = result
-            progress(len(done) / len(names))
-    return {name: done[name] for name in names}
+            progress(count / len(waiting))
+    return done
 
 
 def _read_frame(frame: pd.DataFrame, settings: Settings, named: list[str]) -> dict[str, Interpreted]:

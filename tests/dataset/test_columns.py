@@ -128,8 +128,8 @@ def is_true_of(label, value):
         case [start, "to", "under", end]:
             return float(start) <= value < float(end)
         case [start, "to", end]:
-            return float(start) <= value <= float(end)
-    return value == float(label)
+            return float(start) <= value <= float(end) or is_true_of(start, value) or is_true_of(end, value)
+    return value == pytest.approx(float(label), rel=2**-24, abs=0)
 
 
 def random_values(rng):
@@ -185,3 +185,60 @@ def test_the_overview_counts_cases():
 def test_a_frame_of_a_table_gives_the_same_table():
     data = pc.dataset.read_example("penguins")
     assert contents(pc.Dataset(data.frame)) == contents(data)
+
+
+def test_levels_drop_rounding_noise_and_events_find_them():
+    rates = np.float32([9.7, 9.6, 5.5, 0.0221, 10544.15]).astype(float)
+    data = read_column(map(repr, np.repeat(rates, 2).tolist()))
+    assert data["x"].levels.tolist() == ["0.0221", "5.5", "9.6", "9.7", "10544.15"]
+    assert cells(data, "x") == np.repeat(rates, 2).tolist()
+    for place, level in enumerate(data["x"].levels):
+        rows = [pc.dataset.matches(data, f"x {sign} {level}").sum() for sign in ("=", "<", "<=")]
+        assert rows == [2, 2 * place, 2 * place + 2]
+
+
+@pytest.mark.parametrize(
+    ("values", "levels"),
+    [
+        ([0.3, 0.1 + 0.2, 0.1 + 0.7], ["0.3", "0.30000000000000004", "0.8"]),
+        ([1.23456789e-5, 1 / 3, 1234567890.12], ["1.23456789e-05", "0.33333333", "1234567890.12"]),
+    ],
+)
+def test_levels_keep_the_digits_that_were_typed_or_tell_them_apart(values, levels):
+    data = pc.Dataset(pd.DataFrame({"x": values}))
+    assert data["x"].levels.tolist() == levels
+    assert [pc.dataset.matches(data, {"x": level}).tolist() for level in levels] == np.eye(3).tolist()
+
+
+@pytest.mark.parametrize(
+    "levels",
+    [["Below_College", "College", "Bachelor", "Master"], ["less than monthly", "monthly", "weekly", "daily"]],
+)
+def test_a_level_below_a_step_of_a_scale_comes_before_it(levels):
+    column = read_column(sorted(levels) * 2)["x"]
+    assert column.levels.tolist() == levels and column.ordered
+
+
+@pytest.mark.parametrize(
+    ("cases", "kind", "other"),
+    [
+        ([1, 2, 4, 9, 15, 30, 90, 40, 25, 30, 8, 3], "number", "label"),
+        ([9, 40, 2, 15, 90, 3, 30, 1, 25, 4, 30, 8], "label", "number"),
+    ],
+)
+def test_a_name_alone_does_not_make_graded_amounts_codes_and_both_are_offered(cases, kind, other):
+    data = read_column(np.repeat(np.arange(6, 18), cases), "school")
+    (doubt,) = data.inferred.doubts
+    answered = data.with_settings(doubt.accepted(data.settings))
+    assert (data["school"].kind, answered["school"].kind, answered.inferred.doubts) == (kind, other, ())
+
+
+@pytest.mark.parametrize("offset", [0, 1e9])
+def test_many_numbers_are_ranked_as_numpy_ranks_them(offset):
+    rng = np.random.default_rng(0)
+    near = offset + rng.normal(size=4000) / 100
+    for extremes in ([], [0.0, -0.0, 5e-324, -1.7e308, 1.7e308]):
+        values = rng.permutation([*near, *np.nextafter(near, np.inf), *near[:500], *extremes])
+        column = encode("x", pd.Series(values))
+        distinct, places = np.unique(values, return_inverse=True)
+        assert column.distinct.tolist() == distinct.tolist() and column.places.tolist() == places.tolist()

@@ -132,3 +132,10 @@ def test_quotes_that_pair_up_across_rows_are_reported():
 def test_unquoted_separators_throughout_are_refused():
     with pytest.raises(pc.ProbcoreError, match="2 names, but the rows from line 2 have 3"):
         read("name,age\nAllen, Ann,29\nBell, Bob,31\nCole, Cy,40\n")
+
+
+def test_a_table_whose_cells_all_differ_loses_only_its_empty_rows(small_blocks, monkeypatch):
+    monkeypatch.setattr(body, "FIRST_BLOCK", 5000)
+    rows = [f"{row}.5, {row}.25\n" for row in range(1000)]
+    data = read("".join(["a,b\n", *rows[:900], " , \n", *rows[900:]]))
+    assert data["b"].values.tolist() == [row + 0.25 for row in range(1000)]

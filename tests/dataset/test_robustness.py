@@ -165,3 +165,10 @@ def test_progress_rises_to_the_end(monkeypatch):
     monkeypatch.setattr(body, "BLOCK", 100_000)
     pc.read_csv(b"a,b\n" + b"x,y\n" * 200_000, progress=(shares := []).append)
     assert len(shares) > 5 and shares == sorted(shares) and shares[-1] == 1
+
+
+def test_reading_again_is_refused_when_it_does_not_fit_the_memory(monkeypatch):
+    data = pc.read_csv(b"a,b\n" + b"yes or no,12\nno,13\n" * 500_000)
+    monkeypatch.setenv("PROBCORE_MEMORY_MB", "1")
+    with pytest.raises(pc.ProbcoreError, match="MB of memory"):
+        data.with_settings(pc.Settings(kinds={"b": "label"}))

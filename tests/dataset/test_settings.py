@@ -165,3 +165,11 @@ def test_a_file_can_be_read_exactly_as_typed():
         b"a,count\nNA,1.0\nyes,2\nYes,3\nTotal,6\n", settings=settings_as_typed(["a", "count"])
     )
     assert data.frame.to_dict("list") == {"a": ["NA", "yes", "Yes", "Total"], "count": ["1.0", "2", "3", "6"]}
+
+
+def test_a_column_read_again_alone_has_the_same_rows():
+    text = 'Title\n\n,a,b,c\n,x,1,"u\nv"\n\n,y,2,w\n,a,b,c\n,x,3,w,extra\n,y,04,w\n,x,5,w\nSource: us\n'
+    changed = read(text).with_settings(pc.Settings(kinds={"b": "number"}))
+    direct = read(text, kinds={"b": "number"})
+    assert changed["b"].values.tolist() == [1, 2, 4, 5]
+    assert (contents(changed), changed.notes) == (contents(direct), direct.notes)

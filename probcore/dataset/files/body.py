@@ -1,7 +1,9 @@
 """Parsing the rows, a block at a time: by pyarrow where they are regular, and mended first where not."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -9,13 +11,13 @@ import pyarrow.csv
 
 from probcore.dataset.files.limits import require_room
 from probcore.dataset.files.records import Record, count_line_ends, next_line, records, standard_lines
-from probcore.dataset.files.sheet import Gatherer, mostly_differ
+from probcore.dataset.files.sheet import as_cells, join_blocks, mostly_differ
 from probcore.dataset.values.cells import Cells
 from probcore.memory import MB
 from probcore.results import Progress
 
 FIRST_BLOCK = 200_000
-BLOCK = 16 * MB
+BLOCK = 2 * MB
 _LABELS = pa.dictionary(pa.int32(), pa.string())
 
 
@@ -30,68 +32,83 @@ class Misfits:
 
 
 class Body:
-    def __init__(self, text: bytes, first: Record, separator: str, width: int) -> None:
+    def __init__(
+        self, text: bytes, first: Record, separator: str, width: int, wanted: Iterable[int] | None = None
+    ) -> None:
         self.text, self.separator, self.width = text, separator, width
         self.at, self.line, self.rows = first.start, first.line, 0
         self.misfits = Misfits()
-        self._types = [pa.string()] * width
+        self._types = {str(place): pa.string() for place in (range(width) if wanted is None else wanted)}
+        # A block costs something for each column, so a wide table gets longer ones.
+        self._block = BLOCK * (1 + width // 500)
 
     def read(self, progress: Progress) -> list[Cells]:
-        """Every column, with a row for each record. Empty lines and rows that are too long are empty rows."""
-        start, gatherers = self.at, [Gatherer() for _ in range(self.width)]
-        first = self._parse(self._mend(self.at + FIRST_BLOCK))
-        self._types = [pa.string() if mostly_differ(column) else _LABELS for column in first.columns]
-        self._require_room(first, (len(self.text) - start) / (self.at - start))
-        for gatherer, column, kind in zip(gatherers, first.columns, self._types, strict=True):
-            gatherer.add(column.dictionary_encode() if kind == _LABELS else column)
-        for block in self._blocks():
-            for gatherer, column in zip(gatherers, block.columns, strict=True):
-                gatherer.add(column)
-            progress(self.at / len(self.text))
-        return [gatherer.finish() for gatherer in gatherers]
-
-    def _require_room(self, first: pa.Table, scale: float) -> None:
-        kinds = zip(first.columns, self._types, strict=True)
-        kept = sum(
-            3 * len(column) if kind == _LABELS else column.nbytes + 4 * len(column) for column, kind in kinds
-        )
-        working = 16 if all(kind == _LABELS for kind in self._types) else 64
-        require_room(scale * (kept + working * first.num_rows) + 4 * min(BLOCK, len(self.text)))
-
-    def _blocks(self) -> Iterator[pa.Table]:
-        while self.at < len(self.text):
-            end = next_line(self.text, self.at + BLOCK)
-            table = self._parse_if_regular(end)
-            yield self._parse(self._mend(end)) if table is None else table
-
-    def _parse_if_regular(self, end: int) -> pa.Table | None:
-        block = memoryview(self.text)[self.at : end]
+        """The wanted columns, with a row for each record. Empty lines and overlong rows are empty rows."""
+        start, opening = self.at, self._mend(self.at + FIRST_BLOCK)
+        texts = [cells.texts for cells in self._parse(opening)]
+        kinds = (pa.string() if mostly_differ(column) else _LABELS for column in texts)
+        self._types = dict(zip(self._types, kinds, strict=True))
+        self._require_room(texts, (len(self.text) - start) / (self.at - start))
+        columns = [[cells] for cells in self._parse(opening)]
+        pool = ThreadPoolExecutor(2)
         try:
-            table = self._parse(block, is_mended=False)
+            for block in self._blocks(pool):
+                for column, cells in zip(columns, block, strict=True):
+                    column.append(cells)
+                progress(self.at / len(self.text))
+            return list((pool.map if len(columns[0]) > 2 else map)(join_blocks, columns))
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def _require_room(self, first: list[pa.Array], scale: float) -> None:
+        rows, kinds = len(first[0]), self._types.values()
+        kept = sum(
+            3 * rows if kind == _LABELS else column.nbytes + 4 * rows
+            for column, kind in zip(first, kinds, strict=True)
+        )
+        working = 16 if all(kind == _LABELS for kind in kinds) else 64
+        require_room(scale * (kept + working * rows) + 16 * min(self._block, len(self.text)))
+
+    def _blocks(self, pool: Executor) -> Iterator[list[Cells]]:
+        """Blocks are parsed ahead, as if each began with a record. One that did not is parsed again."""
+        cuts = [self.at]
+        while cuts[-1] < len(self.text):
+            cuts.append(next_line(self.text, cuts[-1] + self._block))
+        ahead = pool.map(self._parse_if_regular, cuts, cuts[1:])
+        for (start, end), block in zip(pairwise(cuts), ahead, strict=True):
+            if self.at >= end:
+                continue
+            if regular := (block if self.at == start else self._parse_if_regular(self.at, end)):
+                self.at, self.line, self.rows = end, self.line + len(regular[0]), self.rows + len(regular[0])
+            yield regular or self._parse(self._mend(end))
+
+    def _parse_if_regular(self, start: int, end: int) -> list[Cells] | None:
+        block = memoryview(self.text)[start:end]
+        try:
+            columns = self._parse(block, is_mended=False)
         except pa.ArrowInvalid:
             return None
-        has_quotes = self.text.find(b'"', self.at, end) >= 0
-        if has_quotes and not _is_quoted_in_order(
-            np.frombuffer(block, np.uint8), self.separator, table.num_rows
-        ):
-            return None
-        self.at, self.line, self.rows = end, self.line + table.num_rows, self.rows + table.num_rows
-        return table
+        has_quotes = self.text.find(b'"', start, end) >= 0
+        letters = np.frombuffer(block, np.uint8)
+        return (
+            None
+            if has_quotes and not _is_quoted_in_order(letters, self.separator, len(columns[0]))
+            else columns
+        )
 
-    def _parse(self, block: bytes | memoryview, is_mended: bool = True) -> pa.Table:
+    def _parse(self, block: bytes | memoryview, is_mended: bool = True) -> list[Cells]:
         names = [str(place) for place in range(self.width)]
-        # Mended text is parsed in one piece, so that no row is too long for a piece.
-        piece = len(block) + 1 if is_mended else max(BLOCK // 8, 2000 * self.width)
-        return pyarrow.csv.read_csv(
+        table = pyarrow.csv.read_csv(
             pa.py_buffer(block),
-            pyarrow.csv.ReadOptions(column_names=names, block_size=piece, use_threads=not is_mended),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=len(block) + 1, use_threads=False),
             pyarrow.csv.ParseOptions(
                 delimiter=self.separator, newlines_in_values=is_mended, ignore_empty_lines=False
             ),
             pyarrow.csv.ConvertOptions(
-                column_types=dict(zip(names, self._types, strict=True)), check_utf8=False
+                column_types=self._types, include_columns=list(self._types), check_utf8=False
             ),
         )
+        return list(map(as_cells, table.columns))
 
     def _mend(self, end: int) -> bytes:
         """The records up to about `end`, each in standard form and with the right number of cells."""

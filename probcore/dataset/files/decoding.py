@@ -3,6 +3,7 @@
 import codecs
 import io
 import re
+import sys
 
 import chardet
 import pyarrow as pa
@@ -42,7 +43,7 @@ def decode(raw: bytes, encoding: str | None) -> tuple[bytes, str]:
         encoding
         or chardet.detect(
             raw,
-            max_bytes=len(raw) or 1,
+            max_bytes=sys.maxsize,  # given len(raw), its compiled slices copy the file twice
             include_encodings=ENCODING_NAMES,
             compat_names=False,
             no_match_encoding=None,

@@ -15,7 +15,7 @@ from probcore.dataset.files.limits import check_columns
 from probcore.dataset.files.margins import find_footer, rows_holding
 from probcore.dataset.files.records import Record, count_line_ends, records
 from probcore.dataset.files.separators import declared_separator, find_separator, first_records
-from probcore.dataset.files.sheet import Sheet
+from probcore.dataset.files.sheet import Outline, Sheet
 from probcore.dataset.inferences import Inferences
 from probcore.dataset.naming import distinct_names
 from probcore.dataset.settings import SEPARATORS, Settings
@@ -26,8 +26,8 @@ from probcore.results import Progress
 _EMPTY_LINES = re.compile(rb"(?:[ ,;\t|]*+(?:\r\n?|\n|\Z))*+")
 
 
-def read_delimited(text: bytes, settings: Settings, progress: Progress) -> Sheet:
-    """`text` is valid UTF-8."""
+def read_delimited(text: bytes, settings: Settings, progress: Progress, only: Outline | None = None) -> Sheet:
+    """`text` is valid UTF-8. With `only`, just those columns are read, and nothing is inferred."""
     declared, start = declared_separator(text)
     start = _EMPTY_LINES.match(text, start).end()  # type: ignore[union-attr]
     separator = settings.separator or declared or find_separator(text, start)
@@ -38,13 +38,14 @@ def read_delimited(text: bytes, settings: Settings, progress: Progress) -> Sheet
         raise _no_rows()
     typed = _typed_names(header, below)
     check_columns(sum(map(bool, typed)) if header.names else len(typed))
-    body = Body(text, below[0], separator, len(typed))
+    body = Body(text, below[0], separator, len(typed), only.places.values() if only else None)
     columns = body.read(progress)
+    if only:
+        _leave_out(columns, only.left_out)
+        return Sheet(dict(zip(only.places, columns, strict=True)), Inferences())
     kept, notes, warnings = _data_rows(columns, typed, body.misfits, settings.keep_footer)
-    if not kept.all():
-        for place, cells in enumerate(columns):
-            columns[place] = cells.keep(kept)
-    named, naming_notes = _name_columns(columns, typed, bool(header.names))
+    _leave_out(columns, left_out := np.flatnonzero(~kept))
+    places, naming_notes = _name_columns(columns, typed, bool(header.names))
     split = (
         f"Cells are separated by {SEPARATORS[separator]}." if len(typed) > 1 else "The file has one column."
     )
@@ -55,7 +56,16 @@ def read_delimited(text: bytes, settings: Settings, progress: Progress) -> Sheet
         notes=(split, *header.notes, *naming_notes, *notes, *warnings),
         warnings=tuple(warnings),
     )
-    return Sheet(named, inferred)
+    return Sheet({name: columns[at] for name, at in places.items()}, inferred, Outline(places, left_out))
+
+
+def _leave_out(columns: list[Cells], rows: np.ndarray) -> None:
+    """In place, so that the table is not held twice."""
+    if len(rows):
+        kept = np.ones(len(columns[0]), bool)
+        kept[rows] = False
+        for place, cells in enumerate(columns):
+            columns[place] = cells.keep(kept)
 
 
 def _no_rows() -> ProbcoreError:
@@ -170,7 +180,7 @@ def _lines(numbers: Collection[int]) -> str:
 
 def _name_columns(
     columns: Sequence[Cells], typed: Sequence[str], has_header: bool
-) -> tuple[dict[str, Cells], list[str]]:
+) -> tuple[dict[str, int], list[str]]:
     used = [
         place
         for place, name in enumerate(typed)
@@ -181,4 +191,4 @@ def _name_columns(
     notes = notes if has_header else []
     if unused := len(typed) - len(used):
         notes.append(f"Left out {phrases.counted(unused, 'column')} with no name and no values.")
-    return {name: columns[place] for name, place in zip(names, used, strict=True)}, notes
+    return dict(zip(names, used, strict=True)), notes

@@ -10,7 +10,7 @@ from probcore.dataset.files.archives import gunzip, refusing_damage, unzip
 from probcore.dataset.files.decoding import ENCODING_NAMES, decode, not_a_table
 from probcore.dataset.files.delimited import read_delimited
 from probcore.dataset.files.limits import check_cell
-from probcore.dataset.files.sheet import Sheet, longest
+from probcore.dataset.files.sheet import Outline, Sheet, longest
 from probcore.dataset.settings import Settings
 from probcore.results import Progress
 
@@ -22,7 +22,8 @@ _GZIP, _ZIP, _PARQUET, _OLD_EXCEL = (
 )
 
 
-def read_sheet(raw: bytes, settings: Settings, progress: Progress) -> Sheet:
+def read_sheet(raw: bytes, settings: Settings, progress: Progress, only: Outline | None = None) -> Sheet:
+    """`only` names the columns that are needed, where the format can pass over the others."""
     # Each step's bytes replace the last, so that a large file is not held several times over.
     wrapping: list[str] = []
     choice: dict[str, Any] = {}
@@ -38,7 +39,7 @@ def read_sheet(raw: bytes, settings: Settings, progress: Progress) -> Sheet:
     else:
         raw, encoding = decode(raw, settings.encoding)
         note = f"The text is read as {ENCODING_NAMES.get(encoding, encoding)}."
-        sheet = _noted(read_delimited(raw, settings, progress), [note], encoding=encoding)
+        sheet = _noted(read_delimited(raw, settings, progress, only), [note], encoding=encoding)
     for name, cells in sheet.columns.items():
         check_cell(longest(cells), f"in {phrases.quoted(name)}")
     return _noted(sheet, wrapping, **choice)

@@ -30,7 +30,7 @@ def rows_holding(columns: Sequence[Cells], wanted: Sequence[str]) -> np.ndarray:
     # Columns with few texts first: they rule out every row soonest.
     for cells, text in sorted(zip(columns, wanted, strict=True), key=lambda pair: len(pair[0].texts)):
         if rows is None:
-            found = mask(whole(arrow.equal(trimmed(cells.texts), text)))
+            found = mask(arrow.equal(trimmed(whole(cells.texts)), text))
             rows = np.flatnonzero(cells.per_row(found) if found.any() else [])
         else:
             rows = rows[mask(arrow.equal(cells.at(rows), text))]

@@ -7,8 +7,6 @@ import pyarrow as pa
 
 from probcore.dataset.files.limits import require_room
 
-_CODEC = "snappy"
-
 
 @dataclass(frozen=True, eq=False)
 class Packed:
@@ -17,11 +15,14 @@ class Packed:
     compressed: bytes
     size: int
     digest: str
+    codec: str
 
     @classmethod
-    def of(cls, raw: bytes) -> "Packed":
-        return cls(pa.compress(raw, _CODEC, asbytes=True), len(raw), hashlib.sha256(raw).hexdigest())
+    def of(cls, raw: bytes, quick: bool = False) -> "Packed":
+        """`quick` takes less time and holds about two thirds more."""
+        codec = "snappy" if quick else "zstd"
+        return cls(pa.compress(raw, codec, asbytes=True), len(raw), hashlib.sha256(raw).hexdigest(), codec)
 
     def unpack(self) -> bytes:
         require_room(self.size)
-        return pa.decompress(self.compressed, self.size, _CODEC, asbytes=True)
+        return pa.decompress(self.compressed, self.size, self.codec, asbytes=True)

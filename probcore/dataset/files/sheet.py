@@ -1,6 +1,7 @@
 """What every format comes down to: named columns of text."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
@@ -11,36 +12,44 @@ from probcore.dataset.inferences import Inferences
 from probcore.dataset.values.cells import Cells
 
 
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """Where a text's columns and rows proved to be, so that a few columns can be read again alone."""
+
+    places: Mapping[str, int]
+    left_out: np.ndarray  # positions among the records
+
+    def of(self, names: Iterable[str]) -> "Outline":
+        return Outline({name: self.places[name] for name in names}, self.left_out)
+
+
 @dataclass(eq=False)
 class Sheet:
     columns: dict[str, Cells]
     inferred: Inferences
+    outline: Outline | None = None
 
 
-@dataclass(eq=False)
-class Gatherer:
-    """Collects one column block by block, in as few bytes as it can."""
+def as_cells(column: pa.ChunkedArray) -> Cells:
+    """One block of a column, in as few bytes as it can be."""
+    block = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+    if not pa.types.is_dictionary(block.type):
+        return Cells(block)
+    return Cells(block.dictionary, smallest_codes(block.indices.to_numpy(), len(block.dictionary)))
 
-    texts: list[pa.Array] = field(default_factory=list)
-    places: list[np.ndarray] = field(default_factory=list)
 
-    def add(self, block: pa.ChunkedArray) -> None:
-        if not pa.types.is_dictionary(block.type):
-            self.texts += block.chunks
-            return
-        for chunk in block.chunks:
-            self.texts.append(chunk.dictionary)
-            self.places.append(smallest_codes(chunk.indices.to_numpy(), len(chunk.dictionary)))
-
-    def finish(self) -> Cells:
-        texts, places, self.texts, self.places = self.texts, self.places, [], []
-        if not places:
-            return Cells(pa.chunked_array(texts, pa.string()))
-        encoded = pa.concat_arrays(texts).dictionary_encode()
-        moved = smallest_codes(encoded.indices.to_numpy(), len(encoded.dictionary))
-        starts = np.cumsum([0, *map(len, texts)])
-        parts = [moved[start:].take(part) for start, part in zip(starts, places, strict=False)]
-        return Cells(encoded.dictionary, np.concatenate(parts))
+def join_blocks(blocks: list[Cells]) -> Cells:
+    """Empties `blocks`, so that a table is not held twice."""
+    texts = [block.texts for block in blocks]
+    places = [block.places for block in blocks if block.places is not None]
+    blocks.clear()
+    if not places:
+        return Cells(pa.chunked_array(texts, pa.string()))
+    encoded = pa.concat_arrays(texts).dictionary_encode()
+    moved = smallest_codes(encoded.indices.to_numpy(), len(encoded.dictionary))
+    starts = np.cumsum([0, *map(len, texts)])
+    parts = [moved[start:].take(part) for start, part in zip(starts, places, strict=False)]
+    return Cells(encoded.dictionary, np.concatenate(parts))
 
 
 def mostly_differ(texts: pa.Array | pa.ChunkedArray) -> bool:

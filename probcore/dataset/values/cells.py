@@ -32,7 +32,10 @@ class Cells:
         return Cells(trimmed(whole(self.texts)), self.places)
 
     def per_row(self, per_text: np.ndarray) -> np.ndarray:
-        return per_text if self.places is None else per_text.take(self.places)
+        if self.places is None:
+            return per_text
+        is_same = per_text.dtype == self.places.dtype and (per_text == np.arange(len(per_text))).all()
+        return self.places if is_same else per_text.take(self.places)
 
     def tally(self, weights: np.ndarray | None) -> np.ndarray:
         """The cases of each text."""
@@ -64,6 +67,9 @@ def whole(texts: pa.Array | pa.ChunkedArray) -> pa.Array:
 
 
 def trimmed(texts: pa.Array) -> pa.Array:
+    # Seen as signed, every byte of these spaces is at most 32. Numbers and identifiers have none.
+    if np.frombuffer(texts.buffers()[2] or b"", np.int8).min(initial=127) > 32:
+        return texts
     return arrow.utf8_trim(texts, " \t\r\n\0\xa0\u200b\u200e\u200f\u3000\ufeff")
 
 
