@@ -13,6 +13,7 @@ import pyarrow as pa
 from probcore import phrases
 from probcore.dataset.column import Column
 from probcore.dataset.files.formats import read_sheet
+from probcore.dataset.files.limits import require_room
 from probcore.dataset.files.packed import Packed
 from probcore.dataset.files.sheet import Outline, Sheet
 from probcore.dataset.frequencies import as_weights, blank_count_notes, find_counts
@@ -35,6 +36,8 @@ PARSING_SHARE = 0.6  # of the time, for the progress bar
 _ROWS_WORTH_THREADS = 50_000
 # Past this, two columns at once take too much working memory.
 _MOST_ROWS_IN_THREADS = 2_000_000
+# To compare and sort the spellings of a column that is read as labels, however many they are.
+_BYTES_PER_LABEL = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -168,6 +171,8 @@ def _interpret_all(
         done[settings.counts] = done.get(settings.counts) or read(settings.counts, None)
         weights = _weights(done[settings.counts])
     waiting = [name for name in names if name not in done]
+    labels = [len(cells[name].texts) for name in waiting if settings.kinds.get(name) == "label"]
+    require_room(_BYTES_PER_LABEL * sum(sorted(labels)[-2:]))
     with ThreadPoolExecutor(2) as pool:
         each: Callable[..., Any] = pool.map if _ROWS_WORTH_THREADS <= rows <= _MOST_ROWS_IN_THREADS else map
         for count, result in enumerate(each(partial(read, weights=weights), waiting), 1):

@@ -128,7 +128,7 @@ class Dataset:
             rows &= ~self[name].blank
         return rows
 
-    def take(self, rows: np.ndarray) -> "Dataset":
+    def take(self, rows: np.ndarray | Sequence[int]) -> "Dataset":
         """Some rows, by mask or position, with the same kinds, `distinct` values, levels and bins."""
         rows = np.array(rows)
         part = copy.copy(self)

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -40,7 +39,7 @@ def show(data: pc.Dataset, overview: Overview) -> None:
 
 
 def _preview(data: pc.Dataset) -> pd.DataFrame:
-    top = data.take(np.arange(min(data.n_rows, _PREVIEW_ROWS)))
+    top = data.take(range(min(data.n_rows, _PREVIEW_ROWS)))
     # As text, or every label of the whole column would be sent along with these few.
     columns = {name: _plain(top[name]) for name in data.columns[:_PREVIEW_COLUMNS]}
     return pd.DataFrame(columns | ({} if top.weights is None else {str(data.settings.counts): top.weights}))
