@@ -215,6 +215,20 @@ def panel(rng: Generator, dependent: bool) -> Sample:
     return pd.DataFrame({"country": _labels(country), "year": 1980 + year, "x": x, "y": y}), []
 
 
+def short_panel(rng: Generator, dependent: bool) -> Sample:
+    """Forty regions over five years, each with a level of x and of y."""
+    region, year = np.divmod(np.arange(200), 5)
+    x, y = rng.normal(size=(2, 40))[:, region] + 0.5 * _shocks(rng, (200,), 0.45 * dependent)
+    return pd.DataFrame({"region": _labels(region), "year": 2010 + year, "x": x, "y": y}), []
+
+
+def unnamed_groups(rng: Generator, dependent: bool) -> Sample:
+    """About 200 small groups, under a name that does not say what they are."""
+    group = rng.integers(200, size=1000)
+    x, y = rng.normal(size=(2, 200))[:, group] + _shocks(rng, (1000,), 0.22 * dependent)
+    return pd.DataFrame({"g": _labels(group), "x": x, "y": y}), []
+
+
 Design = Callable[[Generator, bool], Sample]
 
 HARDER: dict[str, Design] = {
@@ -238,6 +252,6 @@ LINKED_ROWS: dict[str, Design] = {
     design.__name__: design
     for design in (
         *(random_walks, driven_walks, trends, seasons, drifting_labels, busy_days),
-        *(repeated_customers, customer_labels, panel),
+        *(repeated_customers, customer_labels, panel, short_panel, unnamed_groups),
     )
 }

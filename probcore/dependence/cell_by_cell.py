@@ -89,7 +89,7 @@ class Breakdown:
         if not z.any():
             return "Every cell holds just the cases that independence would give it."
         if p.min() >= _LEVEL:
-            return f"No single cell stands out. The nearest: {self.fullest_cell()}."
+            return "No single combination of levels stands out."
         return f"Most of all, {self.fullest_cell()}."
 
     def peak(self, group: int | None = None) -> tuple[int, int]:

@@ -48,13 +48,18 @@ class Comparison:
 
 @repeatable
 def compare_methods(
-    data: Table, x: str, y: str, given: str | Sequence[str] = (), level: float = 0.05
+    data: Table,
+    x: str,
+    y: str,
+    given: str | Sequence[str] = (),
+    level: float = 0.05,
+    linked_by: str | Sequence[str] | None = None,
 ) -> Comparison:
     data = as_dataset(data)
-    tests, notes = [independence(data, x, y, given, level=level)], []
+    tests, notes = [independence(data, x, y, given, level=level, linked_by=linked_by)], []
     for method in list(METHODS)[1:]:
         try:
-            tests.append(independence(data, x, y, given, method, level=level))
+            tests.append(independence(data, x, y, given, method, level=level, linked_by=linked_by))
         except ProbcoreError as refusal:
             notes.append(str(refusal))
     return Comparison(tuple(tests), tuple(notes))

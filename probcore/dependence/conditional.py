@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from probcore.dataset import cross_codes
 from probcore.dependence.adjustment import Residuals, adjust, leftover
 from probcore.dependence.cells import Cells, any_row_of
 from probcore.dependence.cmh import Products, products
@@ -24,7 +23,7 @@ from probcore.dependence.pairs import bins_for
 from probcore.dependence.pearson import pearson_evidence
 from probcore.dependence.scores import MOST_INDICATORS, orthonormal, scores_of
 from probcore.dependence.strata import Strata, order_by, split, stratum_size
-from probcore.dependence.variables import Sample, Variable, crossed
+from probcore.dependence.variables import Sample, Variable, crossed, ranks_within
 from probcore.memory import require_memory
 
 # Checks that can only raise a p-value are skipped above this.
@@ -153,7 +152,9 @@ def _cut_from(number: Variable, column: Variable) -> bool:
     low, high = np.full(column.size, number.size), np.full(column.size, -1)
     np.minimum.at(low, column.codes, number.codes.astype(np.intp))
     np.maximum.at(high, column.codes, number.codes.astype(np.intp))
-    return bool((np.sort(high[high >= 0])[:-1] < np.sort(low[high >= 0])[1:]).all())
+    # A column with a value for every value of the number has ranges of one point, which say nothing.
+    has_ranges = (high > low).any()
+    return bool(has_ranges and (np.sort(high[high >= 0])[:-1] < np.sort(low[high >= 0])[1:]).all())
 
 
 def _collapsed(sample: Sample) -> Sample:
@@ -218,10 +219,8 @@ def _cell_evidence(sample: Sample, strata: Strata) -> Evidence:
 
 
 def _binned_within(number: Variable, own: Variable, strata: Strata) -> Variable:
-    value, values = cross_codes([own.codes, number.codes], [own.size, number.size])
-    totals, stratum = np.bincount(value, strata.weights), own.codes[any_row_of(value, values)]
-    rank = (np.cumsum(totals) - totals / 2 - (np.cumsum(strata.n) - strata.n)[stratum]) / strata.n[stratum]
-    return Variable((rank * bins_for(strata.n)[stratum]).astype(np.uint8)[value], 4)
+    rank = ranks_within(number, own, strata.weights)
+    return Variable((rank * strata.spread(bins_for(strata.n))).astype(np.uint8), 4)
 
 
 def _discounted(part: Evidence, correlation: float, n: float) -> Evidence:

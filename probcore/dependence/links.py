@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -24,10 +24,13 @@ _IDENTIFIER_NAME = re.compile(
     r"|student|employee|player|household|firm|company|device|machine|session|cluster)"
     r"( ?(id|no|number|name|code))?"
 )
+# A few of these are categories to compare. Many are the places where the rows were gathered.
+_PLACE_NAME = re.compile(r"(school|classroom|clinic|hospital|village|farm|litter|store|shop)( (name|code))?")
+_MANY_PLACES = 30
 _FEWEST_TIMES = 8
-# Without a telling name, a column needs this many evenly filled levels to count as an identifier.
-_MANY_GROUPS = 30
-_MOST_IDENTIFIERS = 3
+# With no other sign, an identifier has this many groups, this small on average, and none far larger.
+_VERY_MANY_GROUPS, _SMALL_GROUP, _MOST_UNEVEN = 100, 20, 10
+MOST_IDENTIFIERS = 3
 _MOST_SCORES = 4
 # The variance inflation below which a link is not worth allowing for.
 HARMLESS = 1.05
@@ -49,6 +52,8 @@ class Link:
     groups: Variable | None = None
     times: Variable | None = None
     seasons: tuple[Variable, ...] = ()
+    # Whether the groups were taken for units on their number and size alone.
+    guessed: bool = False
     _following: dict[str, np.ndarray] = field(default_factory=dict)
 
     @cached_property
@@ -94,7 +99,26 @@ class Link:
         weighted = scores if weights is None else scores * weights
         sums = [np.bincount(units.codes, score, units.size) for score in weighted]
         cases, squares = units.totals(weights), np.einsum("ij,ij->i", weighted, scores)
-        return np.array([_likeness(scale, cases, sums, squares, means) for scale in self.scales])
+        likeness = np.array([_likeness(scale, cases, sums, squares, means) for scale in self.scales])
+        restated = self.kind == "group" and likeness[0] > 0.99 and self._is_restated(data[name])
+        return likeness * (not restated)
+
+    def _is_restated(self, column: Column) -> bool:
+        """Whether a column is only the groups under other names, or guessed groups cut into ranges.
+
+        Ranges of a known identifier are no such sign: patients are often numbered arm by arm.
+        """
+        own = variable(column, self.rows)
+        filled = own.codes < own.size
+        own, groups = own.take(filled), self.units.take(filled)
+        pairs = crossed([groups, own], 0)
+        if pairs.size > np.count_nonzero(groups.totals(None)):
+            return False
+        values = own.codes[any_row_of(pairs.codes, pairs.size)].astype(np.intp)
+        changes, levels = np.diff(values), len(np.unique(values))
+        if column.is_numeric:
+            return self.guessed and bool((changes >= 0).all() or (changes <= 0).all())
+        return levels == pairs.size or (self.guessed and int(np.count_nonzero(changes)) < levels)
 
     def inflation(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
         """Kish's factor on the variance of the correlation of two columns that follow the link so."""
@@ -106,12 +130,14 @@ class Link:
         return name not in self.columns and not (self.times is not None and _tells_time(data[name]))
 
 
-def links_of(data: Dataset) -> list[Link]:
-    clock = _clock(data)
+def links_of(data: Dataset, stated: Sequence[str] | None = None) -> list[Link]:
+    """The links that the table shows signs of, or else just those through the `stated` columns."""
+    clock = _clock(data, data.columns if stated is None else stated)
+    clock = clock if _times(data, clock) >= _FEWEST_TIMES else []
+    groups = _identifiers(data) if stated is None else {name: False for name in stated if name not in clock}
     links = [_link(data, "time", clock)] if clock else []
-    others = [name for name in data.columns if not _tells_time(data[name])]
-    for name in _identifiers(data, others, clock)[:_MOST_IDENTIFIERS]:
-        links.append(_link(data, "group", [], name))
+    for name, guessed in groups.items():
+        links.append(replace(_link(data, "group", [], name), guessed=guessed))
         if clock:
             links.append(_link(data, "history", clock, name))
     return [link for link in links if 2 * link.rows.sum() >= data.n_rows > 0]
@@ -153,13 +179,16 @@ def _tells_time(column: Column) -> bool:
     return column.kind == "date" or bool(_CLOCK_NAME.fullmatch(_words(column.name)))
 
 
-def _clock(data: Dataset) -> list[str]:
+def _clock(data: Dataset, names: Sequence[str]) -> list[str]:
     """The fullest date column; else year, month and so on together; else a column named like a time."""
-    named = [name for name in data.columns if _tells_time(data[name])]
+    named = [name for name in names if _tells_time(data[name])]
     named.sort(key=lambda name: (data[name].kind != "date", -len(data[name].distinct)))
     calendar = [name for part in _CALENDAR for name in named if _words(name) == part]
-    clock = calendar if named and named[0] in calendar and data[named[0]].kind != "date" else named[:1]
-    return clock if np.prod([len(data[name].distinct) for name in clock]) >= _FEWEST_TIMES else []
+    return calendar if named and named[0] in calendar and data[named[0]].kind != "date" else named[:1]
+
+
+def _times(data: Dataset, clock: Sequence[str]) -> float:
+    return float(np.prod([float(len(data[name].distinct)) for name in clock]))
 
 
 def _seasons(date: Column, rows: np.ndarray) -> list[Variable]:
@@ -173,22 +202,54 @@ def _seasons(date: Column, rows: np.ndarray) -> list[Variable]:
     ]
 
 
-def _identifiers(data: Dataset, names: Sequence[str], clock: Sequence[str]) -> list[str]:
-    """Likeliest first: by name, by being one series among several, or by many evenly filled levels."""
-    found = []
-    times = np.prod([float(len(data[name].distinct)) for name in clock])
-    for name in names:
-        column, levels = data[name], len(data[name].distinct)
-        named = column.kind == "identifier" or bool(_IDENTIFIER_NAME.fullmatch(_words(name)))
-        if not 2 <= levels <= data.n / 1.1:
-            continue
-        if named and levels >= 5:
-            found.append((0, name))
-        elif clock and times < data.n <= levels * times <= 2 * data.n and _is_key(data, [name, *clock]):
-            found.append((1, name))
-        elif _MANY_GROUPS <= levels <= data.n / 2 and _is_even(column, data):
-            found.append((2, name))
-    return [name for _, name in sorted(found, key=lambda entry: entry[0])]
+def panel_units(data: Dataset) -> list[str]:
+    """The columns whose value and the time together pick out one row, such as state by year.
+
+    Even two times make a panel, though they are too few to follow a series over.
+    """
+    clock = _clock(data, data.columns)
+    times = _times(data, clock)
+    if not 2 <= times < data.n:
+        return []
+    units = [
+        name
+        for name in _repeating(data)
+        if data.n <= len(data[name].distinct) * times <= 2 * data.n
+        # With few times, almost any finely measured number would pass for a key.
+        and (times >= _FEWEST_TIMES or not data[name].is_numeric or _is_even(data[name], data))
+        and _is_key(data, [name, *clock])
+    ]
+    return sorted(units, key=lambda name: (not _is_named(data[name]), data[name].is_numeric))
+
+
+def _identifiers(data: Dataset) -> dict[str, bool]:
+    """Likeliest first: by name, by being one series among several, or (true) by very many small groups.
+
+    Many levels alone are no sign, since occupations, products and diagnoses have them too.
+    """
+    names, fewest = _repeating(data), max(_VERY_MANY_GROUPS, data.n / _SMALL_GROUP)
+    known = [*(name for name in names if _is_named(data[name])), *panel_units(data)]
+    guessed = [
+        name
+        for name in names
+        if fewest <= len(data[name].distinct) <= data.n / 2 and _is_even(data[name], data)
+    ]
+    return {name: name not in known for name in list(dict.fromkeys(known + guessed))[:MOST_IDENTIFIERS]}
+
+
+def _repeating(data: Dataset) -> list[str]:
+    return [
+        name
+        for name in data.columns
+        if 2 <= len(data[name].distinct) <= data.n / 1.1 and not _tells_time(data[name])
+    ]
+
+
+def _is_named(column: Column) -> bool:
+    levels, words = len(column.distinct), _words(column.name)
+    if column.kind == "identifier" or _IDENTIFIER_NAME.fullmatch(words):
+        return levels >= 5
+    return levels >= _MANY_PLACES and bool(_PLACE_NAME.fullmatch(words))
 
 
 def _is_key(data: Dataset, columns: Sequence[str]) -> bool:
@@ -201,4 +262,4 @@ def _is_even(column: Column, data: Dataset) -> bool:
     if column.is_numeric and data.n % len(column.distinct):
         return False
     totals = np.bincount(column.places, data.weights, len(column.distinct) + 1)[:-1]
-    return bool(np.ptp(totals) == 0 if column.is_numeric else totals.max() <= totals.sum() / 5)
+    return bool(np.ptp(totals) == 0 if column.is_numeric else totals.max() <= _MOST_UNEVEN * totals.mean())

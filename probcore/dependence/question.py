@@ -4,16 +4,17 @@ from collections.abc import Sequence
 
 from probcore import phrases
 from probcore.dataset import Dataset
+from probcore.dependence.links import MOST_IDENTIFIERS
 from probcore.errors import ProbcoreError
 
 MOST_GIVEN = 30
+MOST_LINKING = MOST_IDENTIFIERS + 1
 
 
 def checked_question(data: Dataset, x: str, y: str, given: str | Sequence[str] | None) -> tuple[str, ...]:
     """The given columns, each once."""
-    given = (given,) if isinstance(given, str) else tuple(dict.fromkeys(() if given is None else given))
-    for name in (x, y, *given):
-        data[name]
+    given = checked_columns(data, given)
+    checked_columns(data, [x, y])
     if x == y:
         raise ProbcoreError(
             f"{phrases.quoted(x)} cannot be tested against itself. Choose two different columns."
@@ -28,3 +29,22 @@ def checked_question(data: Dataset, x: str, y: str, given: str | Sequence[str] |
             f"At most {MOST_GIVEN} columns can be given, not {len(given)}. Keep those that matter most."
         )
     return given
+
+
+def checked_columns(data: Dataset, names: str | Sequence[str] | None) -> tuple[str, ...]:
+    names = [names] if isinstance(names, str) else [] if names is None else names
+    return tuple(dict.fromkeys(data[name].name for name in names))
+
+
+def checked_links(data: Dataset, linked_by: str | Sequence[str] | None) -> tuple[str, ...] | None:
+    if linked_by is None:
+        return None
+    names = checked_columns(data, linked_by)
+    if len(names) > MOST_LINKING:
+        raise ProbcoreError(f"At most {MOST_LINKING} columns can tie rows together, not {len(names)}.")
+    if names and 2 * data.complete(names).sum() < data.n_rows:
+        raise ProbcoreError(
+            f"Most rows have a blank in {phrases.names(names, last='or')}, so it cannot say which rows "
+            "belong together. Choose a fuller column."
+        )
+    return names

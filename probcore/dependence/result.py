@@ -4,12 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-import numpy as np
 import pandas as pd
 
 from probcore import phrases
 from probcore.dataset import Dataset
 from probcore.dependence.cell_by_cell import Breakdown, breakdown
+from probcore.dependence.direction import direction
+from probcore.dependence.trend import Trend, has_order, trend
 from probcore.dependence.two_by_two import Estimate
 from probcore.dependence.variables import is_number
 from probcore.dependence.verdicts import ENOUGH_EXPECTED, NEGLIGIBLE, cases_needed, size, strength
@@ -50,6 +51,8 @@ class IndependenceTest:
     remarks: tuple[str, ...] = ()
     # The dates and identifiers that both columns follow.
     linked_by: tuple[str, ...] = ()
+    # The columns that the caller said tie rows together; None if they were looked for.
+    stated_links: tuple[str, ...] | None = None
     later_remarks: Callable[["IndependenceTest"], list[str]] = field(default=lambda _: [], repr=False)
 
     @property
@@ -104,15 +107,27 @@ class IndependenceTest:
             )
         return f"From 0 (no link) to 1 (one fixes the other): {measure}."
 
+    @cached_property
+    def trend(self) -> Trend | None:
+        return trend(self.data, self.x, self.y, self.given)
+
+    @cached_property
+    def direction(self) -> str:
+        """A sentence on which way a link with a number or an ordered label runs, if it runs one way."""
+        return direction(self.trend, self.effect) if self.verdict == "dependent" and self.trend else ""
+
+    @property
+    def trend_to_show(self) -> Trend | None:
+        """Within groups, a number moves too little to cross the table's bins, so cells would look flat."""
+        return self.trend if self.given and self.direction else None
+
     @property
     def where(self) -> str:
-        """A sentence on where the dependence lies."""
-        if self.pattern == "trend" and is_number(self.data[self.x]) and is_number(self.data[self.y]):
-            gap = (self.breakdown.observed - self.breakdown.expected).sum(0)
-            if slope := np.arange(len(gap)) @ gap @ np.arange(gap.shape[1]):
-                way = "higher" if slope > 0 else "lower"
-                return f"Higher {phrases.quoted(self.x)} goes with {way} {phrases.quoted(self.y)}."
-        return self.breakdown.summary
+        """A sentence on which way the dependence runs, or else on where it lies."""
+        if self.direction:
+            return self.direction
+        uneven = self.verdict == "dependent" and self.trend is not None and has_order(self.trend.x)
+        return "It is no steady rise or fall. " * uneven + self.breakdown.summary
 
     @cached_property
     def reason(self) -> str:

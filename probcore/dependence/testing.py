@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from probcore import phrases
+from probcore.arguments import seeded
 from probcore.dataset import Column, Dataset, Table, as_dataset
 from probcore.dependence.conditional import conditional_outcome
 from probcore.dependence.evidence import Evidence, Outcome, no_evidence, rarest_cell
@@ -15,7 +16,7 @@ from probcore.dependence.linked_rows import linked_p
 from probcore.dependence.links import Link, links_of
 from probcore.dependence.pairs import pair_outcome
 from probcore.dependence.pearson import cramers_v
-from probcore.dependence.question import checked_question
+from probcore.dependence.question import checked_links, checked_question
 from probcore.dependence.result import METHODS, IndependenceTest
 from probcore.dependence.shared_links import followed_links
 from probcore.dependence.textbook import level_cells, textbook_test
@@ -38,23 +39,28 @@ def independence(
     method: str = "auto",
     seed: int = 0,
     level: float = 0.05,
+    linked_by: str | Sequence[str] | None = None,
 ) -> IndependenceTest:
     """Test two columns of any kind. `method` is auto, chi2, g, fisher or cmh.
 
+    `linked_by` names the identifiers and dates that tie rows together: None looks for them, and an
+    empty list says that every row is a separate case.
     Only Fisher's test of a table beyond 2 × 2 draws at random, and so uses `seed`.
     """
     data = as_dataset(data)
     given = checked_question(data, x, y, given)
+    stated = checked_links(data, linked_by)
     check_level(level)
     if method not in METHODS:
         raise ProbcoreError(
             f"There is no method {phrases.quoted(method)}. Use {phrases.listed(METHODS, last='or')}."
         )
     if method == "auto":
-        return default_test(data, x, y, given, level, links_of(data))
-    if not isinstance(seed, int | np.integer) or seed < 0:
-        raise ProbcoreError(f"The seed must be a whole number of at least 0, not {seed!r}.")
-    return _textbook(data, x, y, given, method, level, seed)
+        test = default_test(data, x, y, given, level, links_of(data, stated))
+    else:
+        seeded(seed)
+        test = _textbook(data, x, y, given, method, level, seed)
+    return replace(test, stated_links=stated)
 
 
 def default_test(
@@ -81,7 +87,10 @@ def default_test(
         evidence, unsettled = sharing.allowed_for(evidence, n, direct=not given)
         cause = _shared_cause([link for link, _ in followed])
         worth = f"{n:,} cases are worth about {max(n / sharing.inflation[0], 2):,.0f} separate ones"
-        remarks.append(f"{cause}: {worth}. The p-value and interval allow for that; the effect includes it.")
+        remarks.append(
+            f"{cause}, so {worth}. The p-value and the interval allow for that. The effect is measured on "
+            "the rows as they are, so some of it may come from what they share."
+        )
         if unsettled[0]:
             p = linked_p(data, x, y, given, [link for link, _ in followed])
             if evidence.p[0] < level <= p:
@@ -189,29 +198,32 @@ def _why_no_answer(data: Dataset, x: str, y: str, given: tuple[str, ...], n: int
 def _later_remarks(test: IndependenceTest) -> list[str]:
     """Would other bins, blanks as a level or linked rows change the verdict?"""
     data, notes = test.data, []
+    question, stated = (test.x, test.y, test.given), test.stated_links
     columns = [data[name] for name in (test.x, test.y, *test.given)]
     other_way = "no link would show" if test.verdict == "dependent" else "a link would show"
 
     def flips(changed: list[Column]) -> bool:
         with suppress(ProbcoreError):
             trial = data.with_columns(changed)
-            other = independence(trial, test.x, test.y, test.given, test.method, level=test.level)
+            other = independence(trial, *question, test.method, level=test.level, linked_by=stated)
             return (other.verdict == "dependent") != (test.verdict == "dependent")
         return False
 
     if test.n_missing and flips([column.with_blank_level() for column in columns if column.blank.any()]):
         notes.append(f"The verdict changes with blanks as a level: {other_way}.")
-    if test.method != "auto" and (
-        followed := followed_links(data, links_of(data), test.x, test.y, test.given)
-    ):
+    if stated == ():
+        notes.append("Every row is taken as a separate case, as asked.")
+    elif stated and test.method == "auto" and not test.linked_by:
+        notes.append(f"The two columns do not both follow {phrases.names(stated)}, so it changes nothing.")
+    if test.method != "auto" and (followed := followed_links(data, links_of(data, stated), *question)):
         cause = _shared_cause([link for link, _ in followed])
         notes.append(f"{cause}, so the rows are not independent, as this test assumes. Use the default test.")
     numbers = [column for column in columns if is_number(column)]
     if numbers and (test.method != "auto" or data.n_rows <= _MOST_ROWS_TO_REBIN):
         bins = [k for k in _OTHER_BINS if flips([_in_bins(column, k, data.weights) for column in numbers])]
-        advice = " The verdict above keeps more detail than such bins." * (test.method == "auto")
-        words = f"The verdict changes with numbers cut into {phrases.listed(bins, last='or')} bins"
-        notes += [f"{words}: {other_way}.{advice}"] * bool(bins)
+        words = f"With the numbers cut into {phrases.listed(bins, last='or')} bins, {other_way}."
+        advice = " Bins lose detail, so rely on the verdict above." * (test.method == "auto")
+        notes += [words + advice] * bool(bins)
     return notes
 
 

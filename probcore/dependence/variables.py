@@ -60,6 +60,14 @@ def crossed(variables: Sequence[Variable], rows: int) -> Variable:
     return Variable(*cross_codes([v.codes for v in variables], [v.size for v in variables]))
 
 
+def ranks_within(number: Variable, groups: Variable, weights: np.ndarray | None) -> np.ndarray:
+    """Every row's midrank in its own group, between 0 and 1."""
+    value, values = cross_codes([groups.codes, number.codes], [groups.size, number.size])
+    totals, group, n = np.bincount(value, weights, values), np.zeros(values, np.intp), groups.totals(weights)
+    group[value] = groups.codes
+    return ((np.cumsum(totals) - totals / 2 - (np.cumsum(n) - n)[group]) / n[group])[value]
+
+
 @dataclass(frozen=True, eq=False)
 class Sample:
     """The rows that one question can use."""

@@ -36,3 +36,11 @@ def test_noise_and_a_single_row_get_plain_messages():
     noise = pd.DataFrame(np.random.default_rng(0).normal(size=(50, 3)), columns=list("abc"))
     assert "Nothing stands out" in page_text(open_page("findings", pc.Dataset(noise)))
     assert "need two columns" in page_text(open_page("findings", pc.Dataset(noise.head(1))))
+
+
+def test_the_column_of_interest_leads_both_sections():
+    assert "of them about “age”" in page_text(open_page("findings", outcome="age"))
+    app = open_page("findings", findings_section="About one column", outcome="age")
+    assert "tells most about “age”" in page_text(app)
+    app.multiselect(key="findings_exclude").set_value(["passenger_class"]).run()
+    assert "passenger_class" not in app.dataframe[0].value["column"].tolist()

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import probcore as pc
+from tests.dependence.tables import grouped
 from tests.support import open_page, page_text
 
 SECTIONS = ["Figures", "Seen and expected", "Group by group", "Textbook tests"]
@@ -48,3 +49,19 @@ def test_one_column_offers_an_example():
     assert "needs two columns" in page_text(
         open_page("independence", pc.Dataset(pd.DataFrame({"a": ["x", "y"]})))
     )
+
+
+def test_it_opens_on_the_column_of_interest():
+    assert open_page("independence", outcome="age").selectbox(key="independence_y").value == "age"
+
+
+def test_the_test_menu_says_which_rows_belong_together():
+    data, pair = pc.Dataset(grouped(32, 2000)[0]), {"independence_x": "x", "independence_y": "y"}
+    app = open_page("independence", data, independence_section="Textbook tests", **pair)
+    assert "separate ones" not in page_text(app)
+    app.selectbox(key="independence_rows").set_value("No, some belong together").run()
+    app.multiselect(key="independence_linked_by").set_value(["occupation"]).run()
+    assert "alike in rows with the same “occupation”" in page_text(app)
+    assert "Rows are not independent" in page_text(app)
+    app.selectbox(key="independence_rows").set_value("Yes, every row").run()
+    assert "separate case, as asked" in page_text(app)

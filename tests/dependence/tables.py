@@ -35,3 +35,11 @@ def mixed_table(seed, rows=400):
     frame.loc[rng.random(rows) < 0.1, "colour"] = None
     frame.loc[rng.random(rows) < 0.1, "size"] = np.nan
     return frame
+
+
+def grouped(groups, rows, name="occupation"):
+    """X and Y both differ from group to group."""
+    rng = np.random.default_rng(0)
+    group = rng.integers(groups, size=rows)
+    x, y = rng.normal(size=(2, groups))[:, group] + rng.normal(size=(2, rows))
+    return pd.DataFrame({name: [f"kind {g:03}" for g in group], "x": x, "y": y}), group

@@ -130,3 +130,56 @@ def test_a_target_separates_what_adds_from_what_only_echoes(rng):
     assert table["verdict"].tolist() == ["dependent"] * 3 + ["negligible"]
     assert list(table.index[table["verdict_given_others"] == "dependent"]) == ["first", "second"]
     assert result.summary.startswith("“first” tells most")
+
+
+def test_a_target_sets_aside_what_restates_it_and_says_which_way_the_rest_run(rng):
+    risk, noise, other = rng.normal(size=(3, ROWS))
+    step = np.digitize(risk + noise + other, np.linspace(-3, 3, 11))
+    frame = pd.DataFrame({"grade": step // 3 * 10, "fine": labels(step), "risk": -risk, "other": other / 2})
+    result = pc.dependence.informants(frame, "grade")
+    assert result.restating == ("fine",)
+    assert "restating “grade”: “fine”" in result.summary
+    table = result.table.set_index("column")
+    assert table["verdict_given_others"].to_dict() == {"risk": "dependent", "other": "dependent"}
+    assert table.loc["risk", "which_way"].startswith("Higher “risk” goes with lower “grade”")
+    assert pc.dependence.informants(frame, "grade", set_aside=False).summary.startswith("“fine” tells most")
+    assert pc.dependence.informants(frame, "grade", exclude="risk").table["column"].tolist() == ["other"]
+    assert "No other column" in pc.dependence.informants(frame, "grade", exclude=["risk", "other"]).summary
+
+
+def test_the_most_telling_column_is_not_also_listed_as_adding_nothing(rng):
+    a, b, *noise = rng.normal(size=(4, ROWS))
+    frame = pd.DataFrame({"both": a + b + noise[0] / 2, "a": a, "b": b, "goal": a + b + noise[1]})
+    summary = pc.dependence.informants(frame, "goal").summary
+    assert summary.startswith("“both” tells most")
+    assert "“both”" not in summary.partition("tell much the same.")[2] != ""
+
+
+def test_near_copies_make_one_finding_and_one_stands_for_them(rng):
+    size, noise = rng.normal(size=(2, ROWS))
+    frame = pd.DataFrame(size[:, None] + 0.15 * rng.normal(size=(ROWS, 5))).add_prefix("pop")
+    strong, alike = pc.findings(frame.assign(sales=size + noise))
+    assert (strong.kind, alike.kind) == ("strongest", "alike")
+    assert set(strong.columns) == {alike.columns[0], "sales"}
+    assert all(name in alike.text for name in frame)
+    assert pc.findings(frame, outcome="pop3")[0].columns[0] == "pop3"
+
+
+@pytest.mark.parametrize("formula", ["a + b", "a * b", "a + b + fee"])
+def test_a_total_and_its_parts_are_no_paradox(rng, formula):
+    a, b = np.exp((rng.normal(size=ROWS) + rng.normal(size=(2, ROWS))) / 3)
+    frame = pd.DataFrame({"a": a, "b": b, "fee": rng.poisson(0.2, ROWS)}).eval(f"total = {formula}")
+    assert not {finding.kind for finding in pc.findings(frame.drop(columns="fee"))} & {"reversal", "hidden"}
+
+
+@pytest.mark.parametrize("pairs", [8, 30])
+def test_an_outcome_leads_however_strong_the_other_links(rng, pairs):
+    base = rng.normal(size=(ROWS, pairs))
+    frame = pd.DataFrame(np.hstack([base, base + rng.normal(size=base.shape)])).add_prefix("c")
+    frame["hours"] = rng.normal(size=ROWS)
+    frame["left"] = labels(frame["hours"] / 4 + rng.normal(size=ROWS) > 0)
+    assert not any("left" in finding.columns for finding in pc.findings(frame))
+    found = pc.findings(frame, outcome="left")
+    assert found[0].columns == ("hours", "left")
+    assert "1 of them about “left”" in found.summary
+    assert (f"chosen from all {found.map.tests:,}" in found.map.summary) == (pairs == 30)

@@ -6,6 +6,7 @@ import probcore as pc
 from pages.parts import (
     as_typed,
     ask,
+    current_outcome,
     remember,
     show_chart,
     show_exports,
@@ -17,7 +18,7 @@ from pages.parts.independence.question import open_question
 from probcore.dependence import DependenceMap, Finding, Findings
 
 _MAP_KEY = (
-    "Blue pairs go together, the darker the more; about 1 in 20 of them at most is expected to be chance. "
+    "Blue pairs go together, the more solid the stronger; at most about 1 in 20 of them is chance. "
     "Grey pairs have no link worth noting, and ? means that the data cannot tell. Click a square to open it."
 )
 # Above this, the findings about pairs are shown while the search for third columns goes on.
@@ -25,11 +26,11 @@ _QUICK_CELLS = 100_000
 
 
 def show(data: pc.Dataset) -> None:
-    overview = ask(pc.dependence.dependence_map, data)
+    overview = _ask_map(data)
     headline = st.empty()
     _show_map(overview)
     listing = st.empty()
-    searched = remember("findings_searched", overview, list)
+    searched: list[bool] = remember("findings_searched", overview, list)
     if not searched and data.n_rows * len(overview.columns) > _QUICK_CELLS:
         first = ask(pc.dependence.findings_on, overview, thirds=False)
         with headline:
@@ -44,7 +45,7 @@ def show(data: pc.Dataset) -> None:
 
 
 def show_pairs(data: pc.Dataset) -> None:
-    overview = ask(pc.dependence.dependence_map, data)
+    overview = _ask_map(data)
     show_sentence(overview.summary)
     formats = dict.fromkeys(["effect", "effect_low", "effect_high"], "%.2f") | dict.fromkeys(
         ["p_value", "q_value"], "%.2g"
@@ -63,6 +64,12 @@ def show_pairs(data: pc.Dataset) -> None:
     show_exports(overview, "Every pair of columns")
 
 
+def _ask_map(data: pc.Dataset) -> DependenceMap:
+    if (outcome := current_outcome()) is None:
+        return ask(pc.dependence.dependence_map, data)
+    return ask(pc.dependence.dependence_map, data, outcome=outcome)
+
+
 def _show_map(overview: DependenceMap) -> None:
     figure = remember("findings_map", overview, lambda: pc.plots.figure(overview))
     if figure is None:
@@ -77,7 +84,11 @@ def _show_map(overview: DependenceMap) -> None:
 
 def _show_list(found: Findings) -> None:
     if found:
-        st.subheader("The findings, most striking first", anchor=False)
+        if found.map.outcome is None:
+            st.subheader("The findings, most striking first", anchor=False)
+            st.caption("To lead with one column, choose it as the column of interest in the sidebar.")
+        else:
+            st.subheader("The findings, your column of interest first", anchor=False)
     for place, finding in enumerate(found):
         with st.container(border=True):
             _show_finding(finding, place)

@@ -1,5 +1,7 @@
 """What lies below the verdict."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
@@ -84,8 +86,10 @@ def show_groups(test: IndependenceTest) -> None:
 
 
 def show_methods(test: IndependenceTest) -> None:
-    level = {} if test.level == 0.05 else {"level": test.level}
-    comparison = ask(pc.dependence.compare_methods, test.data, test.x, test.y, test.given, **level)
+    options: dict[str, Any] = {} if test.level == 0.05 else {"level": test.level}
+    if test.stated_links is not None:
+        options["linked_by"] = test.stated_links
+    comparison = ask(pc.dependence.compare_methods, test.data, test.x, test.y, test.given, **options)
     show_sentence(comparison.summary)
     frame = comparison.to_frame()
     table = _readable(frame.drop(columns=["warning", "remark"]), "p_value")

@@ -5,6 +5,7 @@ import streamlit as st
 import probcore as pc
 from pages.parts import as_typed, remember, show_chart, show_exports, show_notes
 from probcore.dependence import IndependenceTest
+from probcore.dependence.trend import ROWS, is_two_valued
 from probcore.plots.dependence import opens_with_panels
 
 _BADGES = {
@@ -16,6 +17,8 @@ _KEY = (
     "Each row of the chart adds up to 100%. ▲ and ▼ mark cells with clearly more or fewer cases than "
     "unrelated columns would give, allowing for the number of cells."
 )
+_RANK_KEY = "A rank runs from 0% for the lowest case to 100% for the highest."
+_OVERRULE = "If the rows are separate cases after all, say so under Test."
 
 
 def show(test: IndependenceTest) -> None:
@@ -26,9 +29,18 @@ def show(test: IndependenceTest) -> None:
     notes = []
     if figure is not None:
         show_chart(figure, key="independence_chart")
-        added_up = bool(test.given) and not opens_with_panels(test.breakdown)
-        within = " In brackets is the share expected from the given columns alone." * added_up
-        notes = [_KEY + within, *test.breakdown.notes]
-    show_notes([*notes, *(note for note in test.notes if note != test.caveat)])
+        notes = _chart_notes(test)
+    notes += [note for note in test.notes if note != test.caveat]
+    show_notes(notes + [_OVERRULE] * bool(test.linked_by and test.stated_links is None))
     given = f" given {', '.join(test.given)}" * bool(test.given)
     show_exports(test, f"Independence of {test.x} and {test.y}{given}")
+
+
+def _chart_notes(test: IndependenceTest) -> list[str]:
+    if trend := test.trend_to_show:
+        key = "On the right, each case is compared only with cases like it. "
+        sample = [f"The chart and the direction come from a random {ROWS:,} rows."] * trend.sampled
+        return [key + _RANK_KEY * (not is_two_valued(trend.y)), *sample]
+    added_up = bool(test.given) and not opens_with_panels(test.breakdown)
+    within = " In brackets is the share expected from the given columns alone." * added_up
+    return [_KEY + within, *test.breakdown.notes]

@@ -4,11 +4,13 @@ import numpy as np
 
 from probcore import phrases
 from probcore.dataset import Table
+from probcore.dependence.sampling import row_sample
+from probcore.dependence.search.copies import NEARLY_THE_SAME, Copies, find_copies
 from probcore.dependence.search.examiner import Examiner
 from probcore.dependence.search.finding import Finding, Findings
 from probcore.dependence.search.overview import DependenceMap, dependence_map
-from probcore.dependence.search.pair_findings import blanks, copies, strongest
-from probcore.dependence.search.screen import row_sample, screen_thirds
+from probcore.dependence.search.pair_findings import blanks, strongest
+from probcore.dependence.search.screen import screen_thirds
 from probcore.dependence.search.third_findings import leads_of, third_findings
 from probcore.errors import ProbcoreError
 from probcore.results import Progress, repeatable
@@ -18,14 +20,18 @@ from probcore.results import Progress, repeatable
 _PAIR_LEVEL, _TRIPLE_LEVEL, _BLANK_LEVEL = 0.025, 0.0075, 0.0075
 _SCREEN_ROWS = 20_000
 _MOST_THIRD_WORK = 8e6
-_CLOSE, _NEARLY_THE_SAME = 0.5, 0.97
 
 
 @repeatable
-def findings(data: Table, seed: int = 0, progress: Progress | None = None) -> Findings:
-    """A short ranked list of what stands out. On pure noise it is empty at least 19 times in 20."""
+def findings(
+    data: Table, seed: int = 0, progress: Progress | None = None, outcome: str | None = None
+) -> Findings:
+    """A short ranked list of what stands out, leading with `outcome` if one is named.
+
+    On pure noise it is empty at least 19 times in 20.
+    """
     report = progress or (lambda _: None)
-    overview = dependence_map(data, seed, lambda done: report(0.4 * done))
+    overview = dependence_map(data, seed, lambda done: report(0.4 * done), outcome)
     return findings_on(overview, progress=lambda done: report(0.4 + 0.6 * done))
 
 
@@ -35,39 +41,38 @@ def findings_on(overview: DependenceMap, thirds: bool = True, progress: Progress
     if not isinstance(overview, DependenceMap):
         raise ProbcoreError("findings_on takes the result of dependence_map. For a table, use findings.")
     if not overview.tests:
-        return Findings([], overview, "no pairs", [])
-    report, examiner = progress or (lambda _: None), Examiner(overview.data)
+        return Findings([], overview, [])
+    report, examiner = progress or (lambda _: None), Examiner(overview.data, overview.outcome)
     level = _PAIR_LEVEL / overview.tests
     linked = overview.pairs[overview.pairs["p_value"] < level].sort_values(
         "effect_low", ascending=False, kind="stable"
     )
-    close = linked[linked["effect"] >= _CLOSE]
-    found, fixed, twins = copies(
-        examiner, list(zip(close["x"], close["y"], strict=True)), level, overview.seed
-    )
-    searched = [phrases.counted(overview.tests, "pair") + " of columns"]
+    copies = find_copies(examiner, linked, level, overview.seed)
+    found, searched = list(copies.found), ["It compared the columns two at a time."]
     notes: list[str] = []
     report(0.1)
     if thirds and len(overview.columns) > 2:
-        deeper, notes = _with_thirds(overview, examiner, level, fixed, twins)
+        deeper, notes = _with_thirds(overview, examiner, level, copies)
         found += deeper
-        searched.append("each pair given a third")
+        searched.append("It then compared each pair again, holding one other column fixed.")
     report(0.7)
-    told = fixed | {frozenset(finding.columns[:2]) for finding in found}
-    fresh = [{x, y} not in told and not twins & {x, y} for x, y in zip(linked["x"], linked["y"], strict=True)]
+    told = copies.fixed | {frozenset(finding.columns[:2]) for finding in found}
+    pairs = zip(linked["x"], linked["y"], strict=True)
+    fresh = [{x, y} not in told and not copies.twins & {x, y} for x, y in pairs]
     found += strongest(examiner, linked.loc[fresh], level)
     gaps, gappy = blanks(overview, examiner, _BLANK_LEVEL)
-    searched += [f"the blanks in {phrases.counted(gappy, 'column')}"] * bool(gappy)
-    notes.insert(
-        0,
-        "The search allows for its own size: on unrelated columns it reports anything at most 1 time in 20.",
+    if gappy:
+        searched.append(f"In {phrases.counted(gappy, 'column')} with blanks, it checked where they fall.")
+    size = (
+        "The search allows for its own size: on unrelated columns it reports anything at most 1 time in 20."
     )
-    return Findings([*found, *gaps], overview, phrases.listed(searched), notes)
+    return Findings([*found, *gaps], overview, [" ".join([size, *searched]), *notes])
 
 
 def _with_thirds(
-    overview: DependenceMap, examiner: Examiner, level: float, fixed: set[frozenset[str]], twins: set[str]
+    overview: DependenceMap, examiner: Examiner, level: float, copies: Copies
 ) -> tuple[list[Finding], list[str]]:
+    fixed, twins = copies.fixed, copies.twins
     columns, pairs = overview.columns, overview.pairs
     effects, p = np.zeros((len(columns), len(columns))), np.ones((len(columns), len(columns)))
     x, y = ([columns.index(name) for name in pairs[side]] for side in ("x", "y"))
@@ -77,11 +82,11 @@ def _with_thirds(
     usable = np.array(
         [[a != b and not twins & {a, b} and {a, b} not in fixed for a in columns] for b in columns]
     )
-    usable &= (effects < _NEARLY_THE_SAME) | (p >= level)
+    usable &= (effects < NEARLY_THE_SAME) | (p >= level)
     sample = row_sample(overview.data, _SCREEN_ROWS, overview.seed)
-    leads = leads_of(screen_thirds(sample, columns), columns, effects, p < level, usable)
+    leads = leads_of(screen_thirds(sample, columns), columns, effects, p < level, usable, overview.outcome)
     triple_level = _TRIPLE_LEVEL / (overview.tests * (overview.searched - 2))
-    found, untried = third_findings(examiner, leads, level, triple_level, _MOST_THIRD_WORK)
+    found, untried = third_findings(examiner, sample, leads, level, triple_level, _MOST_THIRD_WORK)
     notes = []
     if sample is not overview.data:
         notes.append(

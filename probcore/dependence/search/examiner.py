@@ -9,7 +9,8 @@ from probcore.dependence.testing import default_test
 from probcore.dependence.variables import is_number
 
 _OUTCOME_NAME = re.compile(
-    r"surviv|admit|outcome|result|success|recover|churn|default|died|death|target|response|convert|^(y|class|label)$",
+    r"surviv|admit|outcome|result|success|recover|churn|attrition|fraud|default|died|death|target|response"
+    r"|convert|^(y|class|label)$",
     re.IGNORECASE,
 )
 
@@ -17,9 +18,20 @@ _OUTCOME_NAME = re.compile(
 class Examiner:
     """Work is counted in rows, not seconds, so that a search gives the same answer on any machine."""
 
-    def __init__(self, data: Dataset) -> None:
+    def __init__(self, data: Dataset, outcome: str | None = None) -> None:
+        self.outcome = outcome
         self.data, self.links, self.work = data, links_of(data), 0.0
         self._tests: dict[tuple[str, ...], IndependenceTest] = {}
+
+    @property
+    def identifiers(self) -> list[str]:
+        return [link.columns[0] for link in self.links if link.kind == "group"]
+
+    def likely_outcomes(self) -> list[str]:
+        """The stated outcome, or else the columns that are named like one."""
+        if self.outcome is not None:
+            return [self.outcome]
+        return [name for name in self.data.columns if _OUTCOME_NAME.search(name)]
 
     def test(self, x: str, y: str, *given: str) -> IndependenceTest:
         if (x, y, *given) not in self._tests:
@@ -31,7 +43,7 @@ class Examiner:
     def oriented(self, x: str, y: str) -> tuple[str, str]:
         """The likelier outcome second, since sentences give the second column's shares."""
 
-        def as_outcome(name: str) -> tuple[bool, bool]:
-            return self.data[name].kind != "date", bool(_OUTCOME_NAME.search(name))
+        def as_outcome(name: str) -> tuple[bool, ...]:
+            return name == self.outcome, self.data[name].kind != "date", bool(_OUTCOME_NAME.search(name))
 
         return (y, x) if as_outcome(x) > as_outcome(y) else (x, y)

@@ -17,6 +17,7 @@ KINDS = {
     "strongest": ("Goes together", "{} goes with {}"),
     "explained": ("Explained by a third column", "the link between {} and {} fades once {} is held fixed"),
     "copy": ("Same information", "{} and {} say the same"),
+    "alike": ("Nearly the same", "{} and {} say nearly the same"),
     "determines": ("One fixes the other", "knowing {} gives {}"),
     "blanks": ("Blanks follow a pattern", "the blanks in {} go with {}"),
 }
@@ -45,6 +46,9 @@ class Finding:
     def notes(self) -> tuple[str, ...]:
         return self.test.remarks
 
+    def is_about(self, name: str | None) -> bool:
+        return name in self.columns[:2]
+
     def to_frame(self) -> pd.DataFrame:
         return _frame([self])
 
@@ -52,24 +56,27 @@ class Finding:
 class Findings(list[Finding]):
     """A list, most interesting first, that is also a result."""
 
-    def __init__(
-        self, found: Iterable[Finding], overview: DependenceMap, searched: str, notes: Iterable[str]
-    ) -> None:
-        super().__init__(sorted(found, key=lambda finding: -finding.interest))
-        self.map, self.searched = overview, searched
+    def __init__(self, found: Iterable[Finding], overview: DependenceMap, notes: Iterable[str]) -> None:
+        super().__init__(sorted(found, key=lambda f: (not f.is_about(overview.outcome), -f.interest)))
+        self.map = overview
         self.notes = (*notes, *overview.notes)
 
     @property
     def summary(self) -> str:
         if not self.map.tests:
             return self.map.summary
+        searched, outcome = f"{phrases.counted(self.map.tests, 'pair')} of columns", self.map.outcome
         if not self:
             return (
-                f"Nothing stands out from chance in {self.searched}. That does not show that the columns are "
+                f"Nothing stands out from chance in {searched}. That does not show that the columns are "
                 "unrelated: a weak link needs more rows."
             )
         gist = KINDS[self[0].kind][1].format(*map(phrases.quoted, self[0].columns))
-        return f"{phrases.counted(len(self), 'finding')}, from a search of {self.searched}. First, {gist}."
+        found = f"{phrases.counted(len(self), 'finding')} from {searched}"
+        if outcome is not None:
+            about = sum(finding.is_about(outcome) for finding in self)
+            found += f", {about or 'none'} of them about {phrases.quoted(outcome)}"
+        return f"{found}. First, {gist}."
 
     def to_frame(self) -> pd.DataFrame:
         return _frame(self)

@@ -7,8 +7,10 @@ import pandas as pd
 from probcore import phrases
 from probcore.dataset import Dataset, Table, as_dataset
 from probcore.dependence.pair_tables import counting_work
+from probcore.dependence.sampling import row_sample
 from probcore.dependence.scan import MOST_COLUMNS, Scan, all_pairs, scan_pairs, testable_columns
-from probcore.dependence.search.screen import liveliest_columns, row_sample
+from probcore.dependence.search.screen import liveliest_columns
+from probcore.errors import ProbcoreError
 from probcore.results import Progress, repeatable
 
 MOST_MAPPED = 40
@@ -26,6 +28,8 @@ class DependenceMap:
     # How many columns the mapped ones were chosen from, and how many rows were read.
     searched: int
     rows: int
+    # The column that the findings lead with.
+    outcome: str | None = None
 
     @property
     def tests(self) -> int:
@@ -35,13 +39,15 @@ class DependenceMap:
     def summary(self) -> str:
         if not self.tests:
             return "This table has fewer than two columns to compare."
-        found, pairs = (
-            int((self.pairs["verdict"] == "dependent").sum()),
-            phrases.counted(len(self.pairs), "pair"),
-        )
+        found = int((self.pairs["verdict"] == "dependent").sum())
+        pairs = f"{phrases.counted(len(self.pairs), 'pair')} of columns"
+        if self.tests > len(self.pairs):
+            pairs = f"the {pairs} mapped (chosen from all {self.tests:,})"
         if not found:
-            return f"No pair of columns goes together beyond chance, out of {pairs}."
-        return f"Of {pairs} of columns, {found:,} {'goes' if found == 1 else 'go'} together beyond chance."
+            return (
+                f"No pair of columns goes together beyond chance, out of {pairs.replace(' of columns', '')}."
+            )
+        return f"Of {pairs}, {found:,} {'goes' if found == 1 else 'go'} together beyond chance."
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -72,15 +78,21 @@ class DependenceMap:
 
 
 @repeatable
-def dependence_map(data: Table, seed: int = 0, progress: Progress | None = None) -> DependenceMap:
+def dependence_map(
+    data: Table, seed: int = 0, progress: Progress | None = None, outcome: str | None = None
+) -> DependenceMap:
     """`dependence_scan`, on a sample of the rows and the liveliest columns if the table is large."""
     data = as_dataset(data)
-    columns = testable_columns(data)[:MOST_COLUMNS]
+    if outcome is not None and data[outcome].name not in testable_columns(data):
+        raise ProbcoreError(
+            f"{phrases.quoted(outcome)} is not a label, number or date that varies. Choose another outcome."
+        )
+    columns = sorted(testable_columns(data), key=lambda name: name != outcome)[:MOST_COLUMNS]
     searched = len(columns)
     if searched > MOST_MAPPED:
-        columns = liveliest_columns(data, columns, MOST_MAPPED, seed)
+        columns = liveliest_columns(data, columns, MOST_MAPPED, seed, outcome is not None)
     affordable = data.n_rows * _MOST_WORK / max(counting_work(data, columns), 1)
     sample = row_sample(data, int(round(min(max(affordable, _ROWS[0]), _ROWS[1]), -4)), seed)
     tests = searched * (searched - 1) // 2
     pairs = scan_pairs(sample, columns, all_pairs(len(columns)), 0.05, LINKED_ROWS, tests, progress)
-    return DependenceMap(data, seed, pairs, tuple(columns), searched, sample.n_rows)
+    return DependenceMap(data, seed, pairs, tuple(columns), searched, sample.n_rows, outcome)

@@ -7,31 +7,31 @@ import numpy as np
 
 from probcore.dataset import Dataset
 from probcore.dependence.evidence import chi_square_tail, ratio
+from probcore.dependence.sampling import row_sample
 from probcore.dependence.variables import Variable, binned, is_number
-from probcore.errors import ProbcoreError
 
 _LEVELS = 4
 _THIRD_LEVELS = 8
 _WIDE_CELLS = 2_000_000
 
 
-def row_sample(data: Dataset, rows: int, seed: int) -> Dataset:
-    if not isinstance(seed, int | np.integer) or seed < 0:
-        raise ProbcoreError(f"The seed must be a whole number of at least 0, not {seed!r}.")
-    if data.n_rows <= rows:
-        return data
-    return data.take(np.sort(np.random.default_rng(seed).choice(data.n_rows, rows, replace=False)))
+def liveliest_columns(
+    data: Dataset, columns: Sequence[str], most: int, seed: int, for_first: bool
+) -> list[str]:
+    """The columns of the pairs that look strongest, in the table's order.
 
-
-def liveliest_columns(data: Dataset, columns: Sequence[str], most: int, seed: int) -> list[str]:
-    """The columns of the pairs that look strongest, in the table's order."""
+    With `for_first`, half the places go to the first column and those that look closest to it.
+    """
     sample = row_sample(data, _WIDE_CELLS // len(columns), seed)
     indicators = _indicators(sample, columns, 3)
     _, _, statistic, dof = _pearson(indicators.T @ indicators, 3)
     merit = ratio(statistic - dof, np.sqrt(dof))
     np.fill_diagonal(merit, -np.inf)
     # Both columns of a pair get its merit, so they come in together.
-    return [columns[place] for place in np.sort(np.argsort(-merit.max(1), kind="stable")[:most])]
+    best = merit.max(1)
+    if for_first:
+        best[[0, *np.argsort(-merit[0], kind="stable")[: most // 2 - 1]]] = np.inf
+    return [columns[place] for place in np.sort(np.argsort(-best, kind="stable")[:most])]
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """Which columns tell most about one column, and which still do once the others are known."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -7,17 +8,21 @@ import pandas as pd
 
 from probcore import phrases
 from probcore.dataset import Table, as_dataset
+from probcore.dependence.direction import is_reversed
+from probcore.dependence.question import checked_columns
 from probcore.dependence.result import IndependenceTest
+from probcore.dependence.sampling import row_sample
 from probcore.dependence.scan import MOST_COLUMNS, scan_pairs, testable_columns
+from probcore.dependence.search.copies import CLOSE, NEARLY_THE_SAME, QUICK_ROWS, copy_words
 from probcore.dependence.search.examiner import Examiner
 from probcore.dependence.search.overview import LINKED_ROWS
-from probcore.dependence.search.screen import row_sample
 from probcore.dependence.verdicts import size
 from probcore.errors import ProbcoreError
 from probcore.results import Progress, repeatable
 
 _MOST_FOLLOWED = 10
 _MOST_GIVEN = 3
+_MOST_NAMED = 6
 _ROWS = 100_000
 _LEVEL = 0.05
 
@@ -28,39 +33,54 @@ class Informants:
     # A row per column, most telling first.
     table: pd.DataFrame = field(repr=False)
     notes: tuple[str, ...]
+    # Columns left out because they all but restate the target, or only say whose row it is.
+    restating: tuple[str, ...] = ()
+    identifiers: tuple[str, ...] = ()
 
     @property
     def summary(self) -> str:
         target, linked = phrases.quoted(self.target), self.table[self.table["verdict"] == "dependent"]
-        if linked.empty:
-            return f"No column tells about {target} beyond chance, out of {len(self.table):,}."
-        first, after = linked.iloc[0], linked["verdict_given_others"]
-        sentences = [
-            f"{phrases.quoted(first['column'])} tells most about {target} (effect {size(first['effect'])})."
-        ]
-        groups = {
-            "Still telling, given the others": linked["column"][after == "dependent"],
-            "Adding next to nothing to them": linked["column"][after == "negligible"],
-            "Not shown to add anything": linked["column"][after == "inconclusive"],
+        aside = {
+            f"as all but restating {target}": self.restating,
+            "as only saying which rows belong together": self.identifiers,
         }
-        if len(linked) > 1:
-            sentences += [
-                f"{words}: {phrases.names(names)}." for words, names in groups.items() if len(names)
-            ]
-        return " ".join(sentences)
+        sentences = [
+            f"Set aside, {why}: {phrases.names(names, _MOST_NAMED)}." for why, names in aside.items() if names
+        ]
+        other = "other " * bool(sentences)
+        if linked.empty:
+            nothing = f"No {other}column tells about {target} beyond chance, out of {len(self.table):,}."
+            return " ".join([*sentences, nothing])
+        first = linked.iloc[0]
+        sentences.append(
+            f"{'Of the rest, ' * bool(sentences)}{phrases.quoted(first['column'])} tells most about {target} "
+            f"(effect {size(first['effect'])}). {first['which_way']}"
+        )
+        return " ".join(sentences + _what_the_rest_add(linked))
 
     def to_frame(self) -> pd.DataFrame:
         return self.table
 
 
 @repeatable
-def informants(data: Table, target: str, seed: int = 0, progress: Progress | None = None) -> Informants:
-    """Each column against `target` alone; then the best ones, each given the strongest of the others."""
+def informants(
+    data: Table,
+    target: str,
+    seed: int = 0,
+    progress: Progress | None = None,
+    exclude: str | Sequence[str] = (),
+    set_aside: bool = True,
+) -> Informants:
+    """Each column against `target` alone; then the best ones, each given the strongest of the others.
+
+    A column that restates the target would leave nothing for the others to tell, so it is `set_aside`.
+    """
     data = as_dataset(data)
-    others = [name for name in testable_columns(data) if name != data[target].name][:MOST_COLUMNS]
+    unwanted = {data[target].name, *checked_columns(data, exclude)}
+    others = [name for name in testable_columns(data) if name not in unwanted][:MOST_COLUMNS]
     if not others:
         raise ProbcoreError(
-            f"There is no label, number or date column to compare with {phrases.quoted(target)}."
+            f"There is no label, number or date column left to compare with {phrases.quoted(target)}."
         )
     sample = row_sample(data, _ROWS, seed)
     pairs = np.column_stack([np.arange(len(others)), np.full(len(others), len(others))])
@@ -68,21 +88,68 @@ def informants(data: Table, target: str, seed: int = 0, progress: Progress | Non
         columns={"x": "column"}
     )
     table = scan[["column", "effect", "effect_low", "effect_high", "p_value", "q_value", "verdict"]]
+    examiner = Examiner(sample)
+    identifiers = tuple(name for name in examiner.identifiers if name in others and set_aside)
+    table = table[~table["column"].isin(identifiers)]
+    restating = _restating(examiner, table, target, seed) if set_aside else ()
+    table = table[~table["column"].isin(restating)]
     followed = list(table["column"][table["verdict"] == "dependent"][:_MOST_FOLLOWED])
     level = _LEVEL / max(len(others), 1)
     rows = [
-        (test.x, test.effect, test.effect_high, test.p_value, _verdict(test, level), ", ".join(test.given))
-        for test in _given_the_others(Examiner(sample), followed, target, level, progress)
+        (
+            test.x,
+            test.effect,
+            test.effect_high,
+            test.p_value,
+            _verdict(test, level),
+            ", ".join(test.given),
+            _which_way(examiner.test(test.x, target), test, level),
+        )
+        for test in _given_the_others(examiner, followed, target, level, progress)
     ]
     figures = [f"{name}_given_others" for name in ("effect", "effect_high", "p_value", "verdict")]
-    table = table.merge(pd.DataFrame(rows, columns=["column", *figures, "others"]), "left", "column")
+    table = table.merge(
+        pd.DataFrame(rows, columns=["column", *figures, "others", "which_way"]), "left", "column"
+    )
     notes = [
         f"“The others” are up to {_MOST_GIVEN} of the most telling columns that add something themselves, "
         f"so of two columns that say the same, one is kept. Up to {_MOST_FOLLOWED} columns are followed up."
     ]
     if sample is not data:
         notes.append(f"These figures come from a random {_ROWS:,} of {data.n_rows:,} rows (seed {seed}).")
-    return Informants(target, table, tuple(notes))
+    if len(restating) > _MOST_NAMED:
+        notes.append(f"All that were set aside as restating it: {phrases.names(restating, len(restating))}.")
+    return Informants(target, table, tuple(notes), restating, identifiers)
+
+
+def _restating(examiner: Examiner, table: pd.DataFrame, target: str, seed: int) -> tuple[str, ...]:
+    sample = row_sample(examiner.data, QUICK_ROWS, seed)
+    close = table[(table["verdict"] == "dependent") & (table["effect"] >= CLOSE)]
+    return tuple(
+        name
+        for name, effect in zip(close["column"], close["effect"], strict=True)
+        if effect >= NEARLY_THE_SAME or copy_words(sample, name, target)
+    )
+
+
+def _which_way(alone: IndependenceTest, given: IndependenceTest, level: float) -> str:
+    turns = given.given and given.p_value < level and given.trend and is_reversed(given.trend)
+    return alone.where + " Given the others, it runs the opposite way." * bool(turns)
+
+
+def _what_the_rest_add(linked: pd.DataFrame) -> list[str]:
+    """The first column has its own sentence: telling most alone, it can still overlap with the others."""
+    first, rest = linked.iloc[0], linked.iloc[1:]
+    groups = {
+        "dependent": "Still telling once the strongest are known",
+        "negligible": "Adding next to nothing to the strongest",
+        "inconclusive": "The data cannot tell whether these add anything",
+    }
+    names = {verdict: rest["column"][rest["verdict_given_others"] == verdict] for verdict in groups}
+    sentences = [f"{groups[verdict]}: {phrases.names(own)}." for verdict, own in names.items() if len(own)]
+    if first["others"] and first["verdict_given_others"] != "dependent":
+        sentences.insert(0, "Other columns, taken together, tell much the same.")
+    return sentences
 
 
 def _given_the_others(

@@ -6,19 +6,23 @@ from dataclasses import dataclass
 import numpy as np
 
 from probcore import phrases
+from probcore.dataset import Dataset
 from probcore.dependence.evidence import chi_square_tail
 from probcore.dependence.result import IndependenceTest
+from probcore.dependence.search.arithmetic import is_arithmetic
 from probcore.dependence.search.contrast import Contrast, contrast
 from probcore.dependence.search.examiner import Examiner
 from probcore.dependence.search.finding import Finding
 from probcore.dependence.search.screen import Thirds
 from probcore.dependence.testing import independence
+from probcore.dependence.variables import is_number
 from probcore.dependence.verdicts import NEGLIGIBLE, size, strength
 
 _MOST_OF_A_KIND = 3
 _MOST_TRIED = 24
 # The screen's bins leave some of a link that the full test would take out.
 _WORTH_TRYING = 0.55
+_FED_BY_BOTH = "Such a link can also come merely from holding fixed something that both columns feed into."
 
 Triple = tuple[str, str, str]
 
@@ -42,9 +46,15 @@ class Leads:
 
 
 def leads_of(
-    screen: Thirds, columns: Sequence[str], effects: np.ndarray, linked: np.ndarray, usable: np.ndarray
+    screen: Thirds,
+    columns: Sequence[str],
+    effects: np.ndarray,
+    linked: np.ndarray,
+    usable: np.ndarray,
+    outcome: str | None,
 ) -> Leads:
-    """`effects`, `linked` and `usable` are symmetric matrices over the columns."""
+    """`effects`, `linked` and `usable` are symmetric matrices over the columns. The outcome goes first."""
+    is_outcome = np.array([name == outcome for name in columns])
     allowed = usable[:, :, None] & usable[:, None, :] & np.triu(usable)
     # A third can only make or unmake a link if it goes with both ends.
     left = np.where(allowed & linked & linked[:, :, None] & linked[:, None, :], screen.left, 1)
@@ -52,10 +62,9 @@ def leads_of(
 
     def ranked(merit: np.ndarray) -> list[Triple]:
         best = merit.max(0)
-        pairs = zip(
-            *np.unravel_index(np.argsort(-best, axis=None, kind="stable")[:_MOST_TRIED], best.shape),
-            strict=True,
-        )
+        own = (is_outcome | is_outcome[:, None]) & (best > 0)
+        order = np.lexsort((-best.ravel(), ~own.ravel()))[:_MOST_TRIED]
+        pairs = zip(*np.unravel_index(order, best.shape), strict=True)
         return [
             (columns[int(x)], columns[int(y)], columns[int(merit[:, x, y].argmax())])
             for x, y in pairs
@@ -71,7 +80,12 @@ def leads_of(
 
 
 def third_findings(
-    examiner: Examiner, leads: Leads, pair_level: float, triple_level: float, most_work: float
+    examiner: Examiner,
+    sample: Dataset,
+    leads: Leads,
+    pair_level: float,
+    triple_level: float,
+    most_work: float,
 ) -> tuple[list[Finding], int]:
     """The findings, and how many leads there was no time for."""
     found: list[Finding] = []
@@ -84,6 +98,10 @@ def third_findings(
         told = any({x, y} == set(f.columns[:2]) or {x, y, third} == set(f.columns) for f in found)
         if told or kinds.count(wanted[0]) >= _MOST_OF_A_KIND:
             continue
+        # With a total held fixed, its parts must trade off. That is no paradox.
+        forced = is_arithmetic(sample, x, y, third)
+        if forced and wanted != ["explained"]:
+            continue
         if examiner.work >= limit or place >= _MOST_TRIED:
             untried += 1
             continue
@@ -92,7 +110,8 @@ def third_findings(
         if appears:
             finding = _hidden(pooled, within, triple_level)
         elif pooled.p_value < pair_level:
-            finding = _reversal(pooled, within, 0.05 / leads.looked_at) or _explained(pooled, within)
+            finding = None if forced else _reversal(pooled, within, 0.05 / leads.looked_at)
+            finding = finding or _explained(pooled, within)
         else:
             finding = None
         if finding and kinds.count(finding.kind) < _MOST_OF_A_KIND:
@@ -116,13 +135,15 @@ def _reversal(pooled: IndependenceTest, within: IndependenceTest, level: float) 
     textbook = independence(within.data, within.x, within.y, within.given, "g")
     figures += "" if textbook.caveat else f"; by the G test, {phrases.p_value(textbook.p_value)}"
     fate, lead = ("reverses", "Most clearly") if overall else ("vanishes or reverses", "A difference remains")
-    fate, lead = ("reverses", "Most clearly") if overall else ("vanishes or reverses", "A difference remains")
     text = (
         f"Over all cases, {split.words(0)}. Among cases alike in {phrases.quoted(third)} that {fate}: "
         f"it runs the other way in {groups} (Simpson's paradox). {lead} with {split.groups[group]}: "
         f"{split.words(group)}. The effect within groups is {size(within.effect)} ({figures})."
     )
-    return Finding("reversal", (within.x, within.y, third), text, within, 0.5 + pooled.effect_low, split)
+    # A faint link that turns into a strong opposite one is the mark of holding fixed what both add up to.
+    doubtful = is_number(within.data[third]) and within.effect > 2 * pooled.effect
+    text, interest = f"{text} {_FED_BY_BOTH}" if doubtful else text, pooled.effect_low + 0.5 * (not doubtful)
+    return Finding("reversal", (within.x, within.y, third), text, within, interest, split)
 
 
 def _explained(pooled: IndependenceTest, within: IndependenceTest) -> Finding | None:
@@ -151,8 +172,7 @@ def _hidden(pooled: IndependenceTest, within: IndependenceTest, level: float) ->
     text = (
         f"{phrases.quoted(within.x)} hardly goes with {phrases.quoted(within.y)} over all cases (effect "
         f"{size(pooled.effect)}), but among cases alike in {phrases.quoted(third)} there is a "
-        f"{strength(within.effect)} link ({within.figures}). {within.where} Such a link can "
-        f"also come merely from holding fixed something that both columns feed into."
+        f"{strength(within.effect)} link ({within.figures}). {within.where} {_FED_BY_BOTH}"
     )
     return Finding(
         "hidden", (within.x, within.y, third), text, within, within.effect_low, _contrast(within, within)

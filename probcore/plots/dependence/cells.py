@@ -9,8 +9,9 @@ from probcore import phrases
 from probcore.dependence import Breakdown, IndependenceTest
 from probcore.dependence.evidence import ratio
 from probcore.plots.defaults import default_figure
-from probcore.plots.dependence.panels import panel_grid, ticks
-from probcore.plots.style import BLUE, DIVERGING, GREY, ORANGE, SEQUENTIAL, new_figure, safe, value_axis
+from probcore.plots.dependence.panels import FROM_CLEAR, MARGIN, panel_grid, ticks
+from probcore.plots.dependence.trend import pooled_and_within
+from probcore.plots.style import BLUE, DIVERGING, GREY, ORANGE, new_figure, safe, value_axis
 
 MOST_PANELS = 8
 _MOST_OPENING_PANELS, _MOST_OPENING_CELLS = 6, 16
@@ -24,6 +25,8 @@ _LEVEL = 0.05
 def _test_figure(test: IndependenceTest) -> go.Figure | None:
     if not test.n:
         return None
+    if test.trend_to_show:
+        return pooled_and_within(test.trend_to_show)
     return (
         residual_panels(test.breakdown) if opens_with_panels(test.breakdown) else residual_map(test.breakdown)
     )
@@ -39,7 +42,8 @@ def residual_map(shown: Breakdown) -> go.Figure:
     z, p = shown.residuals()
     return new_figure(
         [_residual_trace(shown, shown.observed.sum(0), shown.expected.sum(0), z, p, bool(shown.given))],
-        int(np.clip(130 + 44 * len(z), 250, 620)),
+        int(np.clip(160 + 44 * len(z), 280, 650)),
+        margin=MARGIN,
         xaxis=ticks(shown.y_levels, shown.y),
         yaxis=ticks(shown.x_levels, shown.x, autorange="reversed"),
         coloraxis=_residual_colours(z),
@@ -72,7 +76,7 @@ def joint_beside_product(shown: Breakdown) -> go.Figure:
             for g in groups
             for name, shares in zip(names, sides.values(), strict=True)
         ]
-        colours = {"colorscale": SEQUENTIAL, "cmin": 0, "colorbar": _bar(tickformat=".0%")}
+        colours = {"colorscale": FROM_CLEAR, "cmin": 0, "colorbar": _bar(tickformat=".0%")}
         return _map_grid(shown, maps, coloraxis=colours)
     style = {"hovertext": np.ravel(cells), "hovertemplate": "%{hovertext}: %{y:.2%}<extra></extra>"}
     panels = [

@@ -6,10 +6,17 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from probcore.plots.style import new_figure, safe
+from probcore.plots.style import BLUE, faded, new_figure, safe
 
+# Little fades into the page, whether that is light or dark.
+FROM_CLEAR = ((0.0, faded(BLUE, 0.12)), (1.0, BLUE))
+# Beside a colour bar, Plotly's automatic margin leaves no line for the axis title.
+MARGIN = {"l": 8, "r": 8, "t": 36, "b": 72}
 _GAP_PIXELS = 110
 _TITLE_PIXELS = 44
+_MOST_WRAPPED = 8
+# Enough for both ends of a bin in the millions.
+_LONGEST_LABEL = 28
 
 
 def wrapped(text: str, width: int = 24, lines: int = 2) -> str:
@@ -17,12 +24,21 @@ def wrapped(text: str, width: int = 24, lines: int = 2) -> str:
     return "<br>".join(map(safe, textwrap.wrap(text, width, max_lines=lines, placeholder="…"))) or " "
 
 
+def shortened(text: str, width: int) -> str:
+    return safe(text if len(text) <= width else text[: width - 1] + "…")
+
+
 def ticks(labels: Sequence[str], title: str = "", width: int = 18, **options: Any) -> dict[str, Any]:
     """An axis with a label at 0, 1, 2 and so on. Labels may repeat once shortened, so they are only text."""
+    roomy = len(labels) <= _MOST_WRAPPED
+    width, lines = (width, -(-_LONGEST_LABEL // width)) if roomy else (max(width, _LONGEST_LABEL), 1)
     return {
         "tickvals": list(range(len(labels))),
-        "ticktext": [safe(label if len(label) <= width else label[: width - 1] + "…") for label in labels],
-        "title": {"text": safe(title)},
+        "ticktext": [wrapped(label, width, lines) if roomy else shortened(label, width) for label in labels],
+        # Slanted labels lean left, where there is room, so that the last is not lost off the edge.
+        "autotickangles": [0, -45, -90],
+        "ticklabeloverflow": "allow",
+        "title": {"text": safe(title), "standoff": 14},
         "automargin": True,
         "showgrid": False,
         "zeroline": False,
@@ -60,4 +76,4 @@ def panel_grid(
         traces += [trace.update(xaxis=f"x{suffix}", yaxis=f"y{suffix}") for trace in own]
         position = {"x": (left + right) / 2, "y": top, "xref": "paper", "yref": "paper", "xanchor": "center"}
         titles.append({"text": wrapped(title), "yanchor": "bottom", "showarrow": False, **position})
-    return new_figure(traces, whole + 110, annotations=titles, **layout)
+    return new_figure(traces, whole + 110, annotations=titles, margin=MARGIN, **layout)

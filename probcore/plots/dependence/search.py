@@ -11,10 +11,21 @@ from probcore.dependence import DependenceMap, Finding, Findings, Informants, Sc
 from probcore.dependence.search.contrast import Contrast
 from probcore.dependence.search.overview import MOST_MAPPED
 from probcore.plots.defaults import default_figure
-from probcore.plots.dependence.panels import panel_grid, ticks, wrapped
-from probcore.plots.style import BLUE, GREY, ORANGE, SEQUENTIAL, colour, faded, new_figure, safe, value_axis
+from probcore.plots.dependence.panels import FROM_CLEAR, panel_grid, shortened, ticks, wrapped
+from probcore.plots.style import (
+    BLUE,
+    GREY,
+    ORANGE,
+    category_axis,
+    colour,
+    faded,
+    new_figure,
+    safe,
+    value_axis,
+)
 
 _MOST_LABELLED = 12
+_LONGEST_NAME = 20
 _MOST_LINES = 7
 _MOST_BARS = 15
 _FEWEST_CASES = 5
@@ -51,16 +62,15 @@ def pair_map(pairs: pd.DataFrame, columns: Sequence[str]) -> go.Figure | None:
     across, down, found = ends.min(0), ends.max(0) - 1, (pairs["verdict"] == "dependent").to_numpy()
     effects, rest = np.full((2, len(columns) - 1, len(columns) - 1), np.nan)
     effects[down[found], across[found]], rest[down[~found], across[~found]] = pairs["effect"][found], 0
-    text = np.full((2, *effects.shape), "", object)
-    if len(columns) <= _MOST_LABELLED:
-        text[0, down[found], across[found]] = [f"{effect:.2f}" for effect in pairs["effect"][found]]
+    slots = np.arange(len(columns) - 1).astype(str)
     unknown = (pairs["verdict"] == "inconclusive").to_numpy()
     hover = [
         f"{safe(pair.x)} and {safe(pair.y)}<br>{pair.verdict if pair.checked else 'not tested yet'}: "
         f"effect {pair.effect:.2f}, {safe(phrases.p_value(pair.p_value))}"
         for pair in pairs.itertuples()
     ]
-    squares = {"xgap": 2, "ygap": 2, "hoverinfo": "skip"}
+    gap = 2 if len(columns) <= _MOST_LABELLED else 1
+    squares = {"x": slots, "xgap": gap, "ygap": gap, "hoverinfo": "skip"}
     grey, scale = (
         faded(GREY, 0.14),
         {
@@ -76,18 +86,9 @@ def pair_map(pairs: pd.DataFrame, columns: Sequence[str]) -> go.Figure | None:
     )
     traces = [
         go.Heatmap(z=rest, colorscale=[(0, grey), (1, grey)], showscale=False, **squares),
-        go.Heatmap(
-            z=effects,
-            colorscale=SEQUENTIAL,
-            zmin=0,
-            zmax=1,
-            colorbar=scale,
-            text=text[0],
-            texttemplate="%{text}",
-            **squares,
-        ),
+        go.Heatmap(z=effects, colorscale=FROM_CLEAR, zmin=0, zmax=1, colorbar=scale, **squares),
         go.Scatter(
-            x=across,
+            x=slots[across],
             y=down,
             mode="markers+text",
             text=np.where(unknown, "?", ""),
@@ -98,15 +99,35 @@ def pair_map(pairs: pd.DataFrame, columns: Sequence[str]) -> go.Figure | None:
             hovertemplate="%{hovertext}<extra></extra>",
         ),
     ]
+    if len(columns) <= _MOST_LABELLED:
+        traces[2:2] = _effect_labels(slots[across[found]], down[found], pairs["effect"].to_numpy()[found])
+    # Unlike listed ticks, a category axis thins its labels out on a narrow screen.
+    names = {str(slot): shortened(name, _LONGEST_NAME) for slot, name in enumerate(columns[:-1])}
     edges = [-0.5, len(columns) - 1.5]
     return new_figure(
         traces,
         int(np.clip(140 + 40 * len(columns), 260, 760)),
-        xaxis=ticks(columns[:-1], range=edges, fixedrange=True),
-        yaxis=ticks(columns[1:], range=edges[::-1], fixedrange=True),
+        xaxis=category_axis(labelalias=names, range=edges, fixedrange=True, showgrid=False),
+        yaxis=ticks(columns[1:], range=edges[::-1], fixedrange=True)
+        | {"ticktext": [shortened(name, _LONGEST_NAME) for name in columns[1:]]},
         hoverdistance=-1,
         showlegend=False,
     )
+
+
+def _effect_labels(across: np.ndarray, down: np.ndarray, effects: np.ndarray) -> list[go.Scatter]:
+    """White on solid squares, and the page's own text colour on those that it shows through."""
+    return [
+        go.Scatter(
+            x=across[own],
+            y=down[own],
+            text=[f"{effect:.2f}" for effect in effects[own]],
+            mode="text",
+            textfont={"color": shade, "weight": 600},
+            hoverinfo="skip",
+        )
+        for own, shade in ((effects >= 0.45, "white"), (effects < 0.45, None))
+    ]
 
 
 def pooled_and_split(contrast: Contrast) -> go.Figure:
@@ -141,8 +162,10 @@ def pooled_and_split(contrast: Contrast) -> go.Figure:
 
 
 @default_figure.register(Informants)
-def informant_bars(informants: Informants) -> go.Figure:
+def informant_bars(informants: Informants) -> go.Figure | None:
     top = informants.table.head(_MOST_BARS)
+    if top.empty:
+        return None
     sides = {"Alone": ("", BLUE), "Given the others": ("_given_others", ORANGE)}
     traces = [
         go.Bar(

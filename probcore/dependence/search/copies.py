@@ -1,0 +1,125 @@
+"""Columns that repeat one another, exactly or nearly. One of them stands for the rest."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from probcore import phrases
+from probcore.dataset import Dataset
+from probcore.dependence.cells import Cells
+from probcore.dependence.sampling import row_sample
+from probcore.dependence.search.examiner import Examiner
+from probcore.dependence.search.finding import Finding
+from probcore.dependence.variables import crossed, is_number, sample_of
+from probcore.dependence.verdicts import size
+
+# The effects from which a pair is checked for copying, a family of numbers is one, and two columns are.
+CLOSE, _FAMILY, NEARLY_THE_SAME = 0.5, 0.9, 0.97
+QUICK_ROWS = 5_000
+_MOST_OF_A_KIND, _MOST_CHECKS, _MOST_NAMED = 3, 60, 20
+# One column fixes another if it corrects all but this share of the errors of guessing blind.
+_ERRORS_LEFT = 0.01
+_INTEREST = 0.3
+
+
+@dataclass
+class Copies:
+    found: list[Finding] = field(default_factory=list)
+    # Every pair in which one column fixes the other, and the columns that another stands for.
+    fixed: set[frozenset[str]] = field(default_factory=set)
+    twins: set[str] = field(default_factory=set)
+
+    def add(self, finding: Finding, level: float) -> None:
+        alike = [other for other in self.found if (other.kind == "alike") == (finding.kind == "alike")]
+        if finding.test.p_value < level and len(alike) < _MOST_OF_A_KIND:
+            self.found.append(finding)
+
+
+def find_copies(examiner: Examiner, linked: pd.DataFrame, level: float, seed: int) -> Copies:
+    copies, data = Copies(), examiner.data
+    numbers = [name for name in data.columns_of("number") if is_number(data[name])]
+    between_numbers = linked[linked["x"].isin(numbers) & linked["y"].isin(numbers)]
+    _add_families(copies, examiner, between_numbers[between_numbers["effect"] >= _FAMILY], 2, level)
+    _add_exact(copies, examiner, linked[linked["effect"] >= CLOSE], level, seed)
+    _add_families(copies, examiner, between_numbers[between_numbers["effect"] >= NEARLY_THE_SAME], 1, level)
+    return copies
+
+
+def _add_families(copies: Copies, examiner: Examiner, pairs: pd.DataFrame, fewest: int, level: float) -> None:
+    """The outcome, or else the number closest to most others, stands for at least `fewest` of them."""
+    near: dict[str, dict[str, float]] = {}
+    for x, y, effect in zip(pairs["x"], pairs["y"], pairs["effect"], strict=True):
+        if {x, y} not in copies.fixed:
+            near.setdefault(x, {})[y] = near.setdefault(y, {})[x] = effect
+    heads = {examiner.outcome, *(finding.columns[0] for finding in copies.found)}
+    for head in sorted(near, key=lambda name: (name != examiner.outcome, -sum(near[name].values()))):
+        rest = [name for name in near[head] if name not in copies.twins and name not in heads]
+        if head in copies.twins or len(rest) < fewest:
+            continue
+        heads.add(head)
+        copies.twins.update(rest)
+        least = size(min(0.99, *(near[head][name] for name in rest)))
+        text = (
+            f"{phrases.names(rest, _MOST_NAMED)} {'says' if len(rest) == 1 else 'say'} nearly the same as "
+            f"{phrases.quoted(head)} (effect {least} or more), which stands for "
+            f"{'it' if len(rest) == 1 else 'them'} in the other findings."
+        )
+        copies.add(Finding("alike", (head, rest[0]), text, examiner.test(head, rest[0]), _INTEREST), level)
+
+
+def _add_exact(copies: Copies, examiner: Examiner, close: pd.DataFrame, level: float, seed: int) -> None:
+    sample = row_sample(examiner.data, QUICK_ROWS, seed)
+    close = close[~close[["x", "y"]].isin(copies.twins).any(axis=1)].head(_MOST_CHECKS)
+    reported = 0
+    for x, y in zip(close["x"], close["y"], strict=True):
+        if copies.twins & {x, y} or not (words := copy_words(sample, x, y)):
+            continue
+        copies.fixed.add(frozenset((x, y)))
+        if words[0] == "copy":
+            copies.twins.add(x if y == examiner.outcome else y)
+        if reported < _MOST_OF_A_KIND and (words := copy_words(examiner.data, x, y)):
+            kind, columns, text = words
+            copies.add(Finding(kind, columns, text, examiner.test(*columns), _INTEREST), level)
+            reported += 1
+
+
+def copy_words(data: Dataset, x: str, y: str) -> tuple[str, tuple[str, str], str] | None:
+    rows = data.complete([x, y])
+    if not rows.any():
+        return None
+    sample = sample_of(data, x, y, (), rows)
+    if sample.x.numeric and sample.y.numeric:
+        a, b = (side.ranks(sample.weights) - 0.5 for side in (sample.x, sample.y))
+        aa, ab, bb = (np.average(product, weights=sample.weights) for product in (a * a, a * b, b * b))
+        if ab**2 > 0.998 * aa * bb:
+            order = "the same" if ab > 0 else "the opposite"
+            return "copy", (x, y), f"{phrases.names([x, y])} put the cases in {order} order, or all but."
+    cells = Cells.from_rows(crossed([], sample.rows), sample.x, sample.y, sample.weights)
+    errors = [_errors(cells, is_number(data[x]), False), _errors(cells, is_number(data[y]), True)]
+    if errors[0] is None and errors[1] is None:
+        return None
+    wrong = max(count for count in errors if count is not None)
+    cases = phrases.counted(sample.n, "case")
+    always = f"in all but {wrong:,.0f} of {cases}" if wrong else f"in all {cases}"
+    if None not in errors:
+        return (
+            "copy",
+            (x, y),
+            f"{phrases.names([x, y])} hold the same information: each gives the other {always}.",
+        )
+    x, y = (x, y) if errors[1] is None else (y, x)
+    return "determines", (x, y), f"Knowing {phrases.quoted(x)} gives {phrases.quoted(y)} {always}."
+
+
+def _errors(cells: Cells, numeric: bool, backwards: bool) -> float | None:
+    """How many cases break the rule by which the first column fixes the second; None if there is none."""
+    source, target = (cells.columns, cells.rows) if backwards else (cells.rows, cells.columns)
+    n, best = cells.n[0], np.zeros(len(source.total))
+    np.maximum.at(best, source.of_cell, cells.count)
+    errors, blind = n - best.sum(), n - target.total.max()
+    # A value seen once fixes anything, unless the values fall into one range per level.
+    repeats = n - len(source.total) >= max(n / 2, 10)
+    changes = np.count_nonzero(np.diff(target.of_cell[np.argsort(source.of_cell)]))
+    in_ranges = numeric and changes < len(target.total) <= n / 10
+    return float(errors) if blind and errors <= _ERRORS_LEFT * blind and (repeats or in_ranges) else None

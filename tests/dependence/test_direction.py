@@ -1,0 +1,73 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import probcore as pc
+from tests.dependence.tables import labels, mixed_table
+
+
+@pytest.fixture
+def reversing():
+    """Y rises with X from state to state, and falls with it inside each by far less than a bin."""
+    state, (x, noise) = np.repeat(np.arange(25), 12), np.random.default_rng(0).normal(size=(2, 300))
+    frame = pd.DataFrame({"state": labels(state), "x": state + x / 20, "y": state + (noise - x) / 20})
+    return frame.assign(level=state.astype(float))
+
+
+def test_a_link_within_groups_says_its_way_and_that_the_pooled_one_is_opposite(reversing):
+    test = pc.independence(reversing, "x", "y", "state")
+    falling = reversing.groupby("state")[["x", "y"]].corr("spearman")["y"].xs("x", level=1).lt(0).sum()
+    assert f"higher “x” goes with lower “y” (in {falling} of 25 groups)" in test.summary
+    assert "opposite way" in test.summary
+    pooled, within = pc.plots.figure(test).data
+    assert (np.diff(pooled.y) > 0).all()
+    assert within.y[0] - within.y[-1] > 0.3
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_the_way_is_told_given_a_number(sign):
+    z, x, noise = np.random.default_rng(0).normal(size=(3, 2000))
+    frame = pd.DataFrame({"x": x + 2 * z, "y": 4 * z + sign * x + noise, "z": z})
+    frame["flag"] = np.where(frame["y"] > 0, "yes", "no")
+    way = "higher" if sign > 0 else "lower"
+    number, flag = (pc.independence(frame, "x", y, "z").summary for y in ("y", "flag"))
+    assert f"higher “x” goes with {way} “y”" in number
+    assert f"a {way} share of “flag” = yes" in flag
+    assert ("opposite way" in number) == ("opposite way" in flag) == (sign < 0)
+
+
+def test_an_ordered_label_names_its_end_and_the_shares_there():
+    test = pc.independence(pc.dataset.read_example("titanic"), "passenger_class", "survived")
+    assert "nearer to 3rd goes with a lower share of “survived” = yes" in test.summary
+    assert f"{181 / 709:.1%} for “3rd”, against {200 / 323:.1%} for “1st”" in test.summary
+
+
+def test_a_label_without_order_names_its_highest_and_lowest_level():
+    test = pc.independence(pc.dataset.read_example("penguins"), "body_mass_g", "species")
+    assert "“species” = Gentoo goes with higher “body_mass_g”" in test.summary
+    assert "median 5,000 for “Gentoo”, against 3,700" in test.summary
+
+
+def test_a_u_shape_is_not_called_a_rise():
+    x, noise = np.random.default_rng(0).normal(size=(2, 5000))
+    test = pc.independence(pd.DataFrame({"x": x, "y": (x + 0.1) ** 2 + noise / 2}), "x", "y")
+    assert test.direction == "Both ends of “x” go with higher “y” than its middle."
+
+
+def test_opposite_slopes_in_two_groups_get_no_single_direction():
+    x, noise = np.random.default_rng(0).normal(size=(2, 2000))
+    group = np.arange(2000) % 2
+    frame = pd.DataFrame({"x": x, "y": x * (2 * group - 1) + noise, "g": labels(group)})
+    test = pc.independence(frame, "x", "y", "g")
+    assert (test.verdict, test.direction) == ("dependent", "")
+
+
+@pytest.mark.parametrize("given", [[], ["colour"], ["score"]])
+def test_a_table_of_counts_runs_the_same_way_as_its_rows(given):
+    frame = mixed_table(0).assign(n=np.random.default_rng(0).integers(0, 4, 400))
+    tables = pc.Dataset(frame, counts="n"), frame.loc[frame.index.repeat(frame["n"])].drop(columns="n")
+    for pair in (("size", "flag"), ("flag", "amount"), ("size", "amount")):
+        counted, rows = (pc.independence(table, *pair, given).trend.within for table in tables)
+        assert counted.values == pytest.approx(rows.values, abs=1e-3)
+        assert counted.correlation == pytest.approx(rows.correlation, abs=1e-3)
+        assert counted.correlation > 0

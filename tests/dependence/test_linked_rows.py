@@ -1,0 +1,55 @@
+import numpy as np
+import pytest
+
+import probcore as pc
+from probcore.dependence.links import panel_units
+from tests.dependence.tables import grouped
+
+
+@pytest.mark.parametrize(("groups", "rows"), [(32, 300), (32, 10_000), (150, 10_000)])
+def test_many_levels_alone_do_not_make_an_identifier(groups, rows):
+    frame, _ = grouped(groups, rows)
+    test = pc.independence(frame, "x", "y")
+    assert (test.linked_by, test.p_value) == ((), pc.independence(frame[["x", "y"]], "x", "y").p_value)
+
+
+@pytest.mark.parametrize(("name", "groups"), [("patient", 12), ("school", 40), ("g", 300)])
+def test_a_name_or_very_many_small_groups_do(name, groups):
+    assert pc.independence(grouped(groups, 1500, name)[0], "x", "y").linked_by == (name,)
+
+
+def test_a_column_that_is_unique_with_a_short_clock_does():
+    frame, _ = grouped(40, 2000, "state")
+    frame = frame.assign(year=2000 + frame.groupby("state").cumcount()).query("year < 2003")
+    assert panel_units(pc.Dataset(frame)) == ["state"]
+    assert pc.independence(frame, "x", "y").linked_by == ("state",)
+
+
+def test_groups_that_a_column_only_renames_or_bins_are_not_allowed_for():
+    frame, group = grouped(300, 1500, "g")
+    frame = frame.assign(band=[f"band {g // 60}" for g in group], alias=[f"n{7 * g % 300}" for g in group])
+    frame = frame.assign(y=frame["y"] + group / 100, trait=np.where(group % 2, "odd", "even"))
+    assert pc.independence(frame.drop(columns="alias"), "band", "y").linked_by == ()
+    assert pc.independence(frame, "alias", "y").linked_by == ()
+    assert "g" in pc.independence(frame, "trait", "y").linked_by
+
+
+def test_patients_numbered_arm_by_arm_are_still_patients():
+    frame, group = grouped(40, 800, "patient")
+    assert pc.independence(frame.assign(arm=np.where(group < 20, "a", "b")), "arm", "y").linked_by
+
+
+def test_the_caller_can_overrule_either_way():
+    category, _ = grouped(32, 2000)
+    units = category.rename(columns={"occupation": "patient"})
+    tied, separate = (pc.independence(frame, "x", "y").p_value for frame in (units, category))
+    assert tied > separate
+    assert pc.independence(category, "x", "y", linked_by="occupation").p_value == tied
+    assert pc.independence(units, "x", "y", linked_by=[]).p_value == separate
+    assert pc.dependence.compare_methods(units, "x", "y", linked_by=[]).tests[0].p_value == separate
+
+
+@pytest.mark.parametrize(("linked_by", "words"), [("absent", "absent"), ("empty", "blank")])
+def test_a_column_that_cannot_tie_rows_is_refused(linked_by, words):
+    with pytest.raises(pc.ProbcoreError, match=words):
+        pc.independence(grouped(5, 50)[0].assign(empty=np.nan), "x", "y", linked_by=linked_by)
