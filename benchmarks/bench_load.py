@@ -51,6 +51,13 @@ def refusals(visitor: Visitor) -> list[str]:
     return [title for title in visitor.titles() if _REFUSED.search(visitor.go(title).main.inner_text())]
 
 
+def was_read(visitor: Visitor, name: str) -> bool:
+    """Wait until an upload is either the current table or refused."""
+    done = visitor.page.get_by_test_id("stSidebar").get_by_text(name)
+    done.or_(visitor.page.get_by_text(_REFUSED)).first.wait_for(state="attached")
+    return bool(done.count())
+
+
 def ten_visitors(browser: Browser, folder: Path) -> Iterator[Row]:
     files = [folder / str(number) / "data.csv" for number in range(10)]
     for number, file in enumerate(files):
@@ -60,10 +67,9 @@ def ten_visitors(browser: Browser, folder: Path) -> Iterator[Row]:
         visitors = [Visitor(browser, server.url).open() for _ in files]
         for visitor, file in zip(visitors, files, strict=True):
             visitor.main.locator("input[type=file]").first.set_input_files(file)
-        for visitor in visitors:
-            visitor.page.get_by_test_id("stSidebar").get_by_text("data.csv").wait_for()
+        unread = [visitor for visitor in visitors if not was_read(visitor, "data.csv")]
         seen = [set(re.findall(r"only(\d)", visitor.go("Tables").main.inner_text())) for visitor in visitors]
-        refused = [
+        refused = unread + [
             v
             for v in visitors
             for title in ("Findings", "Naive Bayes")
@@ -99,9 +105,7 @@ def small_host(browser: Browser, file: Path, megabytes: int) -> Row:
     with capped(690) as server:
         visitor = Visitor(browser, server.url).open()
         visitor.main.locator("input[type=file]").first.set_input_files(file)
-        done = visitor.page.get_by_test_id("stSidebar").get_by_text(file.name)
-        done.or_(visitor.page.get_by_text(_REFUSED)).first.wait_for(state="attached")
-        upload = "read" if done.count() else "refused"
+        upload = "read" if was_read(visitor, file.name) else "refused"
         refused = refusals(visitor.settle())
         outcome = (
             f"upload {upload}; refused pages: {', '.join(refused) or 'none'}; peak {peak(server):.0f} MB"

@@ -12,7 +12,10 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from probcore.memory import MB, available_memory, release_memory
 
-_SWEEP_SECONDS = 5
+_SWEEP_SECONDS = 3
+# With less memory than this free, those who are here come before those who may come back.
+_TIGHT = 450 * MB
+_GRACE_WHEN_TIGHT = 20
 _last_seen: dict[str, float] = {}
 _busy = threading.Event()
 
@@ -40,15 +43,19 @@ def _start_sweeping(server: runtime.Runtime) -> None:
 def _sweep(server: runtime.Runtime) -> None:
     """Streamlit keeps an expired session until the next one ends, and can close only an unexpired one."""
     grace = st.get_option("server.disconnectedSessionTTL") / 2
+    untidy = False
     while True:
         time.sleep(_SWEEP_SECONDS)
-        if _busy.is_set():
-            _busy.clear()
+        is_tight = available_memory() < _TIGHT
+        # Tidying pauses every visitor for a moment, so it waits for a lull unless memory is short.
+        if (untidy and not _busy.is_set()) or (is_tight and _busy.is_set()):
             release_memory()
+        untidy = _busy.is_set()
+        _busy.clear()
         for session, seen in list(_last_seen.items()):
             if server.is_active_session(session):
                 _last_seen[session] = time.monotonic()
-            elif time.monotonic() - seen > grace:
+            elif time.monotonic() - seen > (min(grace, _GRACE_WHEN_TIGHT) if is_tight else grace):
                 _last_seen.pop(session, None)
                 server.clear_user_info_for_session(session)
-                _busy.set()
+                untidy = True

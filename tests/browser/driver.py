@@ -13,7 +13,11 @@ from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parent.parent.parent
 PATIENCE_MS = 120_000
-_BROWSER_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+_BROWSER_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu-compositing",
+]
 _QUIET_MS = 500
 _SETTLED = """quiet => {
     const idle = document.querySelector('[data-testid=stApp][data-test-script-state=notRunning]')
