@@ -59,6 +59,8 @@ def _assign_rows(parents: Links) -> dict[str, int]:
     filled: Counter[int] = Counter()
     for name in sorted(order, key=lambda n: (not (parents[n] or children[n]), wanted[n], not children[n])):
         row = max([wanted[name], *(row_of[parent] + 1 for parent in parents[name])])
+        if not (parents[name] or children[name]) and len(order) > 2 * across:
+            row = max(filled, default=0)  # in a large graph, nodes without arcs would push the rest down
         while filled[row] >= across:
             row += 1
         row_of[name] = row

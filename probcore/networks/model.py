@@ -17,6 +17,7 @@ from probcore.networks.factors import Factor
 from probcore.networks.graph import children_of, topological_order
 from probcore.networks.junction import JunctionTree
 from probcore.networks.node import Node, check_names, checked
+from probcore.networks.strength import Focus
 from probcore.results import Progress, repeatable
 
 Evidence = Mapping[str, str]
@@ -26,6 +27,9 @@ _WORTH_A_NOTE = 1e-6
 
 
 class BayesNet:
+    # Only a learned network has one.
+    focus: Focus | None = None
+
     def __init__(self, nodes: Iterable[Node], name: str = "network", notes: Iterable[str] = ()) -> None:
         given = list(nodes)
         check_names((node.name for node in given), "nodes")

@@ -1,6 +1,6 @@
 """How much one node tells about another."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -11,6 +11,13 @@ if TYPE_CHECKING:
     from probcore.networks.model import BayesNet
 
 _COMMON = 0.02
+
+
+class Focus(NamedTuple):
+    """The node that a network's sentences speak of, and those linked to it, strongest first."""
+
+    name: str
+    neighbours: tuple[str, ...]
 
 
 def pointwise_bits(joint: np.ndarray) -> np.ndarray:
@@ -26,16 +33,21 @@ def mutual_bits(joint: np.ndarray) -> float:
 
 
 def strongest_link(net: "BayesNet") -> str:
-    """A sentence on the arc whose ends share most information, or nothing where there is none to tell."""
+    """A sentence on the most informative arc, of the network's focus if it has one. It may be empty."""
     try:
         calibration = net.tree.calibrate()
     except TooLarge:
         return ""
+    if net.focus and net.focus.neighbours:
+        pair = net.focus.neighbours[0], net.focus.name
+        contrast = _contrast(net, *pair, calibration.marginal(pair))[1]
+        return contrast and f"Its strongest link: {contrast}."
     arc = max(net.arcs, key=lambda arc: round(mutual_bits(calibration.marginal(arc)), 12), default=None)
     if arc is None:
         return ""
     readings = [arc, arc[::-1]] if arc in net.undecided else [arc]
-    return max(_contrast(net, *pair, calibration.marginal(pair)) for pair in readings)[1]
+    contrast = max(_contrast(net, *pair, calibration.marginal(pair)) for pair in readings)[1]
+    return contrast and f"The network's strongest link: {contrast}."
 
 
 def _contrast(net: "BayesNet", known: str, told: str, joint: np.ndarray) -> tuple[float, str]:
@@ -43,7 +55,8 @@ def _contrast(net: "BayesNet", known: str, told: str, joint: np.ndarray) -> tupl
     shares = joint.sum(1)
     common = np.flatnonzero(shares >= _COMMON * shares.max())
     given = joint[common] / shares[common, None]
-    state = int(np.ptp(given, axis=0).round(12).argmax())
+    # Of two states that move alike, the rarer is the news.
+    state = int(np.lexsort((joint.sum(0), -np.ptp(given, axis=0).round(12)))[0])
     chances = given[:, state]
     if phrases.percent(chances.max()) == phrases.percent(chances.min()):
         return 0.0, ""
@@ -52,4 +65,4 @@ def _contrast(net: "BayesNet", known: str, told: str, joint: np.ndarray) -> tupl
         for row in (chances.argmax(), chances.argmin())
     )
     event = f"{told} = {net[told].states[state]}"
-    return np.ptp(chances), f"Its strongest link: the chance of {event} is {high}, and {low}."
+    return np.ptp(chances), f"the chance of {event} is {high}, and {low}"

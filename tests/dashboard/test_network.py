@@ -121,3 +121,15 @@ def test_an_edited_network_outlasts_another_table_and_another_choice():
     assert app.run().session_state["network"] is edited and {"luck", "survived"} <= set(edited.nodes)
     choose(app, "Network", "Built in: Sprinkler")
     assert choose(app, "Network", f"Yours: {edited.name}").session_state["network"] is edited
+
+
+def test_the_page_opens_on_the_column_of_interest():
+    assert "“sex” is linked" in page_text(open_page("network", outcome="sex"))
+    assert (
+        open_page("network", outcome="sex", network_section="Questions").selectbox("network_target").value
+        == "sex"
+    )
+    assert (
+        open_page("network", outcome="sex", network_section="What if").selectbox("network_outcome").value
+        == "sex"
+    )

@@ -64,3 +64,7 @@ def test_a_draw_is_stepped_through_node_by_node():
     press(app, "Another draw")
     assert "Step 1 of 4" in page_text(app)
     assert app.dataframe[0].value["random number"][0] != first
+
+
+def test_the_page_opens_on_the_column_of_interest():
+    assert open_page("sampling", outcome="sex").selectbox("sampling_node").value == "sex"

@@ -69,7 +69,9 @@ def test_other_encodings_and_xml_under_the_plain_extension():
     text = (CASES / "pump.net").read_text().replace('"worn"', '"usé et fissuré"')
     for encoding in "cp1252", "utf-16", "utf-8-sig":
         assert pc.read_network(text.encode(encoding), "x.net")["Seal"].states[1] == "usé et fissuré"
-    assert_same(pc.read_network((CASES / "pump.xmlbif").read_bytes(), "x.bif"), case("pump.bif"))
+    for encoding in "utf-8", "utf-8-sig":
+        xml = (CASES / "pump.xmlbif").read_text().encode(encoding)
+        assert_same(pc.read_network(xml, "x.bif"), case("pump.bif"))
 
 
 def test_a_deterministic_genie_node():

@@ -14,7 +14,7 @@ from pages.parts import (
     show_exports,
     show_table,
 )
-from pages.parts.network.current import current_evidence, current_network
+from pages.parts.network.current import current_evidence, current_network, outcome_or
 from probcore.networks import learning
 
 
@@ -45,7 +45,9 @@ def _pick_question(net: pc.BayesNet, shared: list[str]) -> tuple[str, str, dict[
     # A well-linked node with few states makes the most natural first question.
     default = max(shared, key=lambda a: (a not in evidence, bool(near[a]), -len(net[a].states), len(near[a])))
     with st.container(horizontal=True):
-        target = pick_one("How likely is it that", shared, "against_target", default, width=220)
+        target = pick_one(
+            "How likely is it that", shared, "against_target", outcome_or(default, shared), width=220
+        )
         state = pick_one(
             "is", net[target].states, f"against_state_{target}", net[target].states[-1], width=180
         )

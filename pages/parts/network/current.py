@@ -5,14 +5,14 @@
 
 import itertools
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import NoReturn
 
 import streamlit as st
 
 import probcore as pc
-from pages.parts import as_typed, ask, current_dataset
+from pages.parts import as_typed, ask, current_dataset, current_outcome
 from pages.parts.host import upload_limit_mb
 from pages.parts.network.saving import offer_files
 from probcore import phrases
@@ -41,6 +41,11 @@ def shelf() -> Shelf:
 
 def current_network() -> pc.BayesNet:
     return _resolve()[0]
+
+
+def outcome_or(fallback: str, nodes: Collection[str]) -> str:
+    """The node for a picker to open on: the visitor's column of interest, where it is among `nodes`."""
+    return outcome if (outcome := current_outcome()) and outcome in nodes else fallback
 
 
 def set_network(net: pc.BayesNet | None, separate: bool = False) -> None:

@@ -5,7 +5,7 @@ import itertools
 import streamlit as st
 
 import probcore as pc
-from pages.parts import as_typed, ask, pick_many, pick_one, show_answer, show_exports
+from pages.parts import as_typed, ask, current_outcome, pick_many, pick_one, show_answer, show_exports
 from pages.parts.network.board import pick_evidence
 from pages.parts.network.current import current_evidence, current_network
 from probcore import phrases
@@ -19,8 +19,11 @@ def show() -> None:
         st.info("This needs a network of two nodes or more. Add one under Edit.")
         return
     # Seeing and setting differ where something has to be adjusted for, so it opens on such an arc.
-    confounded = (arc for arc in net.arcs[-_ARCS_TRIED:] if net.adjustment_set(*arc))
-    first, second = next(itertools.chain(confounded, net.arcs, [net.nodes[:2]]))
+    wanted = current_outcome()
+    arcs = [arc for arc in net.arcs if arc[1] == wanted] or [a[::-1] for a in net.arcs if a[0] == wanted]
+    arcs = arcs or list(net.arcs)
+    confounded = (arc for arc in arcs[-_ARCS_TRIED:] if net.adjustment_set(*arc))
+    first, second = next(itertools.chain(confounded, arcs, [net.nodes[:2]]))
     left, middle, right = st.columns(3)
     with left:
         cause = pick_one("If we set", net.nodes, "network_cause", first)

@@ -9,6 +9,7 @@ from pages.parts import (
     as_typed,
     ask,
     current_dataset,
+    current_outcome,
     pick_many,
     pick_one,
     section,
@@ -27,14 +28,20 @@ _QUICK_SEARCH = 60_000
 
 
 def learned_network() -> learning.LearnedNetwork:
-    return ask(pc.learn_network, current_dataset(), most_columns=_READABLE_COLUMNS, **_saved_choices())
+    return _learn(_saved_choices())
+
+
+def _learn(choices: dict[str, Any]) -> learning.LearnedNetwork:
+    if outcome := current_outcome():
+        choices = {**choices, "outcome": outcome}
+    return ask(pc.learn_network, current_dataset(), most_columns=_READABLE_COLUMNS, **choices)
 
 
 def show() -> None:
     with st.expander("Tell it what you know: columns, order in time, required and forbidden arcs"):
         choices = _pick_choices()
     with section():
-        net = ask(pc.learn_network, current_dataset(), most_columns=_READABLE_COLUMNS, **choices)
+        net = _learn(choices)
         # Only choices that work reach the other sections; refused ones stay in their pickers for correction.
         st.session_state["learn_choices"] = current_dataset().columns, choices
         if st.session_state.get("network") is not None:

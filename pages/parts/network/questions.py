@@ -5,7 +5,7 @@ import streamlit as st
 import probcore as pc
 from pages.parts import ask, pick_many, pick_one, pick_view, show_answer, show_exports, show_table
 from pages.parts.network.board import pick_evidence
-from pages.parts.network.current import current_network
+from pages.parts.network.current import current_network, outcome_or
 
 
 def show() -> None:
@@ -19,7 +19,7 @@ def _next_observation(net: pc.BayesNet, evidence: dict[str, str]) -> None:
         st.info("Every node is observed. Clear some evidence to ask about it.")
         return
     hub = max(unknown, key=lambda name: len(net.parents[name]))
-    target = pick_one("What do you want to find out?", unknown, "network_target", hub)
+    target = pick_one("What do you want to find out?", unknown, "network_target", outcome_or(hub, unknown))
     result = ask(net.most_informative, target, evidence)
     show_answer(result)
     st.caption(

@@ -15,7 +15,7 @@ from pages.parts import (
     show_sentence,
     show_table,
 )
-from pages.parts.network.current import set_network
+from pages.parts.network.current import outcome_or, set_network
 from pages.parts.sampling.beside import detail_and_graph
 from probcore.networks.sampling import Sample
 from probcore.plots.networks.sampling import convergence_figure, shares_figure
@@ -35,7 +35,8 @@ def show(net: pc.BayesNet, evidence: dict[str, str], seed: int) -> None:
         show_sentence(sample.summary)
         show_notes(sample.notes)
     with node_box:
-        node = pick_one("Node to watch", sample.free_nodes, "sampling_node", sample.free_nodes[-1])
+        free = sample.free_nodes
+        node = pick_one("Node to watch", free, "sampling_node", outcome_or(free[-1], free))
     with detail:
         show_chart(convergence_figure(sample, node), key="sampling_convergence")
         if sample.exact is not None:

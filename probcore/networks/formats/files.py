@@ -1,5 +1,6 @@
 """Reading and writing networks. The extension picks the format."""
 
+import codecs
 import importlib
 import re
 from os import PathLike
@@ -51,7 +52,7 @@ def read_network(
     extension = path.suffix or next(
         (kind for kind, sign in _SIGNS.items() if re.search(sign, content)), "bif"
     )
-    if extension.lower() == ".bif" and content.lstrip().startswith(b"<"):
+    if extension.lower() == ".bif" and content.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"<"):
         extension = "xmlbif"  # some programs save XMLBIF as .bif
     return _format(extension).read(content).build(path.stem)
 

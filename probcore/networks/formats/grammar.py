@@ -18,7 +18,7 @@ _COMMON = r"""
 
 def parse(grammar: str, content: bytes, kind: str) -> lark.Tree:
     try:
-        text = decode(content, None)[0].decode()
+        text = decode(content, None)[0].decode("utf-8-sig")
     except ProbcoreError:
         raise refusal(1, f"This is not the text of a {kind} file. Check its extension.") from None
     try:

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from probcore import phrases
+from probcore.arguments import seeded
 from probcore.errors import ProbcoreError
 from probcore.networks.kinds.moments import Moments, unexplained
 from probcore.networks.learning.masks import members
 from probcore.networks.learning.orders import search_orders
 from probcore.networks.learning.rules import Rules, rules_for
-from probcore.networks.sampling.draws import seeded
 
 # Twice BIC's usual penalty: the search tries so many arcs that plain BIC keeps chance ones.
 _PENALTY = 2.0

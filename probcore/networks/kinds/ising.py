@@ -7,10 +7,9 @@ import numpy as np
 import pandas as pd
 
 from probcore import phrases
-from probcore.errors import ProbcoreError
+from probcore.arguments import require_between, require_whole, seeded
 from probcore.networks.factors import Factor
 from probcore.networks.kinds.markov import MarkovNet
-from probcore.networks.sampling.draws import seeded
 from probcore.results import repeatable
 
 # Where an endless grid without a field takes sides (Onsager 1944).
@@ -78,8 +77,7 @@ def simulate_ising(
 
     first, second = _neighbours(side, coupling, field)
     most = _MOST_CELL_SWEEPS // max(side**2, 1_000)
-    if not isinstance(sweeps, int) or not 1 <= sweeps <= most:
-        raise ProbcoreError(f"The number of sweeps must be a whole number from 1 to {most:,} for this grid.")
+    require_whole(sweeps, "For this grid, the number of sweeps", 1, most)
     rng = seeded(seed)
     spins = rng.choice([-1, 1], side**2)
     history = []
@@ -96,9 +94,8 @@ def simulate_ising(
 
 
 def _neighbours(side: int, coupling: float, field: float) -> tuple[np.ndarray, np.ndarray]:
-    if not isinstance(side, int) or not 2 <= side <= _LARGEST_SIDE:
-        raise ProbcoreError(f"The side of the grid must be a whole number from 2 to {_LARGEST_SIDE}.")
-    if not (abs(coupling) <= _STRONGEST and abs(field) <= _STRONGEST):
-        raise ProbcoreError(f"The coupling and the field must lie from -{_STRONGEST:g} to {_STRONGEST:g}.")
+    require_whole(side, "The side of the grid", 2, _LARGEST_SIDE)
+    require_between(coupling, "The coupling", -_STRONGEST, _STRONGEST)
+    require_between(field, "The field", -_STRONGEST, _STRONGEST)
     cells = np.arange(side**2).reshape(side, side)
     return np.append(cells[:, :-1], cells[:-1]), np.append(cells[:, 1:], cells[1:])

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from probcore import phrases
+from probcore.arguments import seeded
 from probcore.dataset import Dataset, Table, as_dataset, count_codes, cross_codes
 from probcore.errors import ProbcoreError
 from probcore.networks.editing import remove_arc
@@ -18,7 +19,6 @@ from probcore.networks.kinds.sigmoid import SigmoidNode
 from probcore.networks.learning.states import as_states
 from probcore.networks.model import BayesNet
 from probcore.networks.node import Node
-from probcore.networks.sampling.draws import seeded
 from probcore.results import repeatable
 
 MOST_PARENTS = 60

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
+from probcore.arguments import seeded
 from probcore.dataset import Column, Dataset
 from probcore.dataset.family_counts import FamilyCounts
 from probcore.networks.learning.cases import pick_cases
@@ -16,22 +17,46 @@ _LINKS_COUNTED = 3
 
 
 def most_related(
-    data: Dataset, names: Sequence[str], most: int, kept: Collection[str], seed: int
+    data: Dataset,
+    names: Sequence[str],
+    most: int,
+    kept: Collection[str],
+    seed: int,
+    outcome: str | None = None,
 ) -> list[str]:
-    """`kept`, and the columns with the strongest few links to others, up to `most`; in the given order."""
+    """Up to `most` of `names`, in their order.
+
+    First come `kept`, then those linked to `outcome`, then those with the strongest few links to any others.
+    """
     if len(names) <= most or not data.n:
         return list(names[:most])
-    rng, compared = np.random.default_rng(seed), names[:_MOST_COMPARED]
+    rng, compared = seeded(seed), sorted(names, key=lambda name: name != outcome)[:_MOST_COMPARED]
     rows = pick_cases(data.n_rows, data.weights, _ROWS, rng)
     codes = np.array([_rough_codes(data[name], rows, rng) for name in compared])
-    scores = BicScores(FamilyCounts(codes, codes.max(1) + 1, np.ones(len(rows), int)), max_parents=1)
-    gains = np.array([scores.additions(i, 0) - scores.family(i, 0) for i in range(len(compared))])
-    np.fill_diagonal(gains, 0)
-    strength = np.sort(np.maximum(gains, 0))[:, -_LINKS_COUNTED:].sum(1)
+    evidence = _evidence(codes)
+    strength = np.sort(evidence)[:, -_LINKS_COUNTED:].sum(1)
     strength[~codes.any(1)] = -1
-    ranked = [compared[i] for i in np.argsort(-strength.round(5), kind="stable") if compared[i] not in kept]
+    telling = evidence[0] * (compared[0] == outcome)
+    ranked = [
+        compared[i] for i in np.lexsort((-strength.round(5), -telling.round(5))) if compared[i] not in kept
+    ]
     chosen = {*kept, *ranked[: max(most - len(kept), 0)]}
     return [name for name in names if name in chosen]
+
+
+def _evidence(codes: np.ndarray) -> np.ndarray:
+    """For each pair, about how far -ln p of the G test exceeds the most that chance gives a column."""
+    sizes, rows = codes.max(1) + 1, codes.shape[1]
+    scores = BicScores(FamilyCounts(codes, sizes, np.ones(rows, int)), max_parents=1)
+    gains = np.array([scores.additions(i, 0) - scores.family(i, 0) for i in range(len(codes))])
+    np.fill_diagonal(gains, -np.inf)
+    # BIC's price is taken back: it rates a clear link between columns of several levels as no link at all.
+    dof = np.outer(sizes - 1, sizes - 1)
+    g = np.maximum(2 * gains + np.log(rows) * dof, 0)
+    # Wilson and Hilferty's normal score, since p itself underflows.
+    variance = 2 / (9 * np.maximum(dof, 1))
+    z = (np.cbrt(g / np.maximum(dof, 1)) - 1 + variance) / np.sqrt(variance)
+    return np.maximum(np.maximum(z, 0) ** 2 / 2 - np.log(len(codes)), 0)
 
 
 def _rough_codes(column: Column, rows: np.ndarray, rng: np.random.Generator) -> np.ndarray:

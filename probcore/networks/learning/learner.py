@@ -21,6 +21,7 @@ from probcore.networks.learning.structure import METHODS, Search, families_of, w
 from probcore.networks.learning.tables import Prior
 from probcore.networks.model import BayesNet
 from probcore.networks.node import Node
+from probcore.networks.strength import Focus, mutual_bits
 from probcore.results import Progress, repeatable
 
 MOST_COLUMNS = 500
@@ -43,9 +44,10 @@ class LearnedNetwork(BayesNet):
         recipe: Recipe,
         n: int,
         votes: Votes | None,
+        focus: Focus | None,
     ) -> None:
         super().__init__(nodes, name, notes)
-        self.recipe, self.n, self._votes = recipe, n, votes
+        self.recipe, self.n, self._votes, self.focus = recipe, n, votes, focus
 
     @cached_property
     def undecided(self) -> tuple[Arc, ...]:
@@ -59,15 +61,14 @@ class LearnedNetwork(BayesNet):
     @property
     def summary(self) -> str:
         source = f"{phrases.counted(len(self.nodes), 'column')} and {phrases.counted(self.n, 'row')}"
-        if not self.arcs:
+        if self.focus is None:
             return f"In {source}, no link is strong enough to tell from chance."
-        links = {name: sum(name in arc for arc in self.arcs) for name in self.nodes}
-        hub = max(self.nodes, key=links.__getitem__)
-        near = [a if b == hub else b for a, b in self.arcs if hub in (a, b)]
-        return (
-            f"From {source}, the network finds {phrases.counted(len(self.arcs), 'direct link')}. "
-            f"{phrases.quoted(hub)} is linked to {phrases.names(near)}."
-        )
+        name, near = phrases.quoted(self.focus.name), phrases.names(self.focus.neighbours)
+        found = f"From {source}, the network finds {phrases.counted(len(self.arcs), 'direct link')}"
+        if not near:
+            return f"{found}, but none with {name}."
+        order = ", strongest first," * (len(self.focus.neighbours) > 1)
+        return f"{found}. {name} is linked{order} to {near}."
 
 
 @repeatable
@@ -82,19 +83,23 @@ def learn_network(
     method: str = "orders",
     max_parents: int = 5,
     most_columns: int = 100,
+    outcome: str | None = None,
     progress: Progress | None = None,
 ) -> LearnedNetwork:
     """Arcs and tables for `columns`: by default the label and number columns, up to `most_columns` of them.
 
     `required` and `forbidden` hold (from, to) pairs. No arc points from a later tier to an earlier one.
+    A wide table keeps `outcome` and the columns linked to it, and the summary speaks of it.
     """
     data, rng = as_dataset(data), seeded(seed)
     ruled = [data[name].name for name in named_in(required, forbidden, tiers)]
+    if outcome is not None and data[outcome].name not in ruled:
+        ruled.append(outcome)
     _check_choices(method, max_parents, len(columns) if columns else max(most_columns, len(ruled)))
     if columns is None:
         usable = {*data.columns_of("label", "number"), *ruled}
         offered = [name for name in data.columns if name in usable]
-        chosen = most_related(data, offered, most_columns, ruled, seed)
+        chosen = most_related(data, offered, most_columns, ruled, seed, outcome)
     else:
         chosen = offered = list(dict.fromkeys(columns))
     states = {name: found for name in chosen if len(found := choose_states(data, name)) > 1}
@@ -118,14 +123,30 @@ def learn_network(
     # A few columns give a direction little to rest on, and are also cheap to check by resampling.
     is_quick = method == "orders" and search.work <= _QUICK_SEARCH
     votes = resample(recipe, working, _QUICK_RESAMPLES, rng) if is_quick else None
-    notes = [NOT_CAUSES, *_column_notes(data, offered, chosen, states, columns is None)]
+    notes = [NOT_CAUSES, *_column_notes(data, offered, chosen, states, columns is None, outcome)]
     if working.n < cases.n:
         notes.append(f"Arcs were chosen on a sample of {working.n:,} rows; the tables use all {cases.n:,}.")
     if gappy := [names[column] for column in cases.gappy]:
         notes.append(blanks_kept(gappy))
+    focus = _focus(names, families, working, outcome)
     return LearnedNetwork(
-        map(nodes.__getitem__, states), data.name, [*notes, *fit.notes], recipe, data.n, votes
+        map(nodes.__getitem__, states), data.name, [*notes, *fit.notes], recipe, data.n, votes, focus
     )
+
+
+def _focus(names: list[str], families: list[list[int]], cases: Cases, outcome: str | None) -> Focus | None:
+    """On `outcome` where that is a node, or else on the node with most links. None where there is no link."""
+    near: list[list[int]] = [[] for _ in names]
+    for *parents, child in families:
+        for parent in parents:
+            near[parent].append(child)
+            near[child].append(parent)
+    if not any(near):
+        return None
+    hub = max(range(len(names)), key=lambda at: (names[at] == outcome, len(near[at]), -cases.sizes[at]))
+    tables = {names[other]: cases.table([hub, other]) for other in near[hub]}
+    bits = {name: round(mutual_bits(table / max(table.sum(), 1)), 12) for name, table in tables.items()}
+    return Focus(names[hub], tuple(sorted(bits, key=lambda name: -bits[name])))
 
 
 def cases_of(data: Dataset, states: Mapping[str, Sequence[str]]) -> Cases:
@@ -154,10 +175,12 @@ def _column_notes(
     chosen: list[str],
     states: Mapping[str, Sequence[str]],
     by_default: bool,
+    outcome: str | None,
 ) -> Iterator[str]:
     if len(chosen) < len(offered):
+        others = "others" if outcome is None else f"{phrases.quoted(outcome)} or to others"
         yield (
-            f"Of {len(offered):,} columns, the {len(chosen)} most related to others are used. Left out: "
+            f"Of {len(offered):,} columns, the {len(chosen)} most related to {others} are used. Left out: "
             f"{phrases.names(name for name in offered if name not in chosen)}."
         )
     if by_default and (unsuited := sorted(set(data.columns) - set(offered), key=data.columns.index)):

@@ -21,6 +21,9 @@ _MOST_ROWS = 20_000
 # In the units of `CountedScores.work`, for up to `_BUDGET_COLUMNS` columns; it grows with their square.
 _BUDGET = 2e6
 _BUDGET_COLUMNS = 40
+# However wide the table. It includes the moves, which take much of the time among hundreds of columns.
+_MOST_WORK = 40e6
+_MOVE_WORK_PER_COLUMN = 3
 _SWEEPS = 6
 
 
@@ -79,13 +82,16 @@ class Search:
         self, scores: CountedScores, shakes: int, share: float, progress: Progress | None
     ) -> list[int]:
         budget, furthest = share * _BUDGET * max(1, scores.columns / _BUDGET_COLUMNS) ** 2, 0.0
+        moving = 0
 
         def may_go_on(done: float) -> bool:
-            nonlocal furthest
-            furthest = max(furthest, done, scores.work / budget)
+            nonlocal furthest, moving
+            moving += _MOVE_WORK_PER_COLUMN * scores.columns
+            spent = max(scores.work / budget, (scores.work + moving) / (share * _MOST_WORK))
+            furthest = max(furthest, done, spent)
             if progress:
                 progress(min(furthest, 1.0))
-            return scores.work < budget
+            return spent < 1
 
         if self.method == "orders":
             parents = search_orders(scores, self.rules, self.rng, shakes, may_go_on)

@@ -2,11 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from numbers import Integral
 
 import numpy as np
 
-from probcore.errors import ProbcoreError
+from probcore.arguments import require_whole, seeded
 from probcore.memory import require_memory
 from probcore.networks.junction import Calibration
 
@@ -115,15 +114,6 @@ def draw_from_cliques(calibration: Calibration, n: int, rng: np.random.Generator
 def start_drawing(n: int, variables: int, seed: int, most_cells: int = MOST_CELLS) -> np.random.Generator:
     """The generator for `seed`, once `n` draws of this many variables are known to fit."""
     most = most_cells // max(variables, _LEAST_WIDTH)
-    if not isinstance(n, Integral) or not 1 <= n <= most:
-        raise ProbcoreError(
-            f"The number of draws must be a whole number from 1 to {most:,} for this network."
-        )
+    require_whole(n, "For this network, the number of draws", 1, most)
     require_memory(2 * n * max(variables, _LEAST_WIDTH), f"A sample of {n:,} rows", "Ask for fewer rows.")
     return seeded(seed)
-
-
-def seeded(seed: int) -> np.random.Generator:
-    if not isinstance(seed, Integral) or seed < 0:
-        raise ProbcoreError("The seed must be a whole number, 0 or more.")
-    return np.random.default_rng(seed)

@@ -303,3 +303,13 @@ def test_confidence_tells_firm_arcs_from_doubtful_and_decided_from_open():
 def test_a_direction_that_rests_on_slight_evidence_is_undecided():
     titanic = pc.learn_network(pc.dataset.read_example("titanic"))
     assert frozenset(["sex", "survived"]) in links(titanic.undecided)
+
+
+def test_the_search_stops_at_its_overall_limit_however_wide_the_table(monkeypatch):
+    rng = np.random.default_rng(0)
+    walks = (rng.random((60, 500)) < 0.2).cumsum(0) % 2
+    table = pd.DataFrame(np.array(["no", "yes"])[walks].T, columns=[f"c{i}" for i in range(60)])
+    monkeypatch.setattr("probcore.networks.learning.structure._MOST_WORK", 200_000)
+    net = pc.learn_network(table)
+    assert net.recipe.work < 250_000
+    assert len(net.arcs) >= 59
