@@ -4,6 +4,7 @@ import probcore as pc
 from pages.parts import (
     ask,
     current_dataset,
+    current_outcome,
     offer_example,
     page,
     pick_one,
@@ -15,7 +16,7 @@ from pages.parts.curves.method import KERNEL_NAMES, show_method
 
 with page("Curves", "How does Y move with X?"):
     data = current_dataset()
-    suggested = ask(pc.density.suggest_columns, data)
+    suggested = ask(pc.density.suggest_columns, data, current_outcome())
     if suggested.x is None or suggested.y is None:
         offer_example(
             "A curve needs a number or date column for X, and another number or a two-level label for Y.",

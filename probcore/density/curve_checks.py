@@ -21,6 +21,9 @@ class Coverage:
     n: int
     error: float
     error_of_average: float
+    # The column whose values were held out whole, and what part of an independent row each row then is.
+    unit: str | None = None
+    worth: float = 1.0
 
     @property
     def share(self) -> float:
@@ -29,7 +32,7 @@ class Coverage:
 
     @property
     def summary(self) -> str:
-        low, high = wilson(self.inside[-1], self.n)
+        low, high = (ends[-1] for ends in self._intervals)
         level = self.levels[-1]
         verdict = (
             "so it looks too narrow"
@@ -45,16 +48,25 @@ class Coverage:
 
     @property
     def notes(self) -> list[str]:
+        how = (
+            f"Each {phrases.quoted(self.unit)} was held out or kept whole,"
+            if self.unit
+            else "The rows were held out"
+        )
         return [
             f"On those rows the curve's typical error is {phrases.number(self.error)}, against "
             f"{phrases.number(self.error_of_average)} for the plain average.",
-            "The rows were held out at random, so this checks filling in between rows, not forecasting.",
+            f"{how} at random, so this checks filling in between rows, not forecasting.",
         ]
 
     def to_frame(self) -> pd.DataFrame:
-        low, high = wilson(self.inside, self.n)
+        low, high = self._intervals
         frame = pd.DataFrame({"band": self.levels, "inside": self.inside, "held out": self.n})
         return frame.assign(share=frame["inside"] / self.n, low=low, high=high)
+
+    @property
+    def _intervals(self) -> tuple[np.ndarray, np.ndarray]:
+        return wilson(self.worth * np.array(self.inside), self.worth * self.n)
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,7 @@ from probcore import phrases
 from probcore.arguments import require_choice, require_whole, seeded
 from probcore.dataset import Table, as_dataset
 from probcore.density.curve_checks import Coverage, Draws
-from probcore.density.pairs import Pairs, read_pairs
+from probcore.density.pairs import HELD_SHARE, Pairs, read_pairs
 from probcore.errors import ProbcoreError
 from probcore.intervals import Z95
 from probcore.results import Progress, labelled_frame, repeatable
@@ -57,10 +57,10 @@ class Curve:
         from probcore.density import choosing, kernels, process
 
         is_share = pairs.level is not None
-        checkable = pairs.n >= _LEAST_TO_CHECK and not is_share
-        training, held, cases = pairs.split(min(pairs.n // 5, _MOST_HELD_OUT) if checkable else 0, rng)
+        checkable = pairs.separate >= _LEAST_TO_CHECK and not is_share
+        training, held, cases = pairs.split(checkable * min(int(HELD_SHARE * pairs.n), _MOST_HELD_OUT), rng)
         shape = choosing.learn_shape(kernel, training, cases, is_share, progress or (lambda done: None))
-        coverage = _check(process.Posterior(shape, *training), pairs, *held) if checkable else None
+        coverage = _check(process.Posterior(shape, *training), pairs, held) if checkable else None
         cycles = 2 / shape.period if shape.period else 0
         grid = np.linspace(-1, 1, int(np.clip(16 * cycles, 200, 900)))
         mean, covariance = process.Posterior(shape, *pairs.scaled).predict(grid)
@@ -95,7 +95,8 @@ class Curve:
             raise ProbcoreError("A share has no band for single rows, so there is no coverage to check.")
         if self.held_out is None:
             raise ProbcoreError(
-                f"Too few rows to hold some out: {self.pairs.n}, where {_LEAST_TO_CHECK} are needed."
+                f"Too few {self._held_in} to hold some out: {self.pairs.separate}, where {_LEAST_TO_CHECK} "
+                "are needed."
             )
         return self.held_out
 
@@ -140,11 +141,15 @@ class Curve:
         if self.held_out is not None:
             notes.append(self.held_out.summary)
         elif self.pairs.level is None:
-            notes.append("There are too few rows to check the band on some held out.")
+            notes.append(f"There are too few {self._held_in} to check the band on some held out.")
         return [*notes, "The curve shows what goes together, not what causes what."]
 
     def to_frame(self) -> pd.DataFrame:
         return self._with_x(self.grid, self.band)
+
+    @property
+    def _held_in(self) -> str:
+        return f"values of {phrases.quoted(self.pairs.units.name)}" if self.pairs.units else "rows"
 
     def _with_x(self, places: np.ndarray, band: pd.DataFrame) -> pd.DataFrame:
         return labelled_frame({self.pairs.x_name: self.pairs.x_shown(places)}, dict(band.items()))
@@ -167,16 +172,18 @@ def _band(
     return (pairs.centre + pairs.scale * pd.DataFrame(columns)).clip(*pairs.limits)
 
 
-def _check(posterior: "Posterior", pairs: Pairs, x: np.ndarray, y: np.ndarray) -> Coverage:
+def _check(posterior: "Posterior", pairs: Pairs, held: np.ndarray) -> Coverage:
     from probcore.density.process import LEVELS
 
+    x, y = (part[held] for part in pairs.scaled[:2])
     mean, covariance = posterior.predict(x)
     scores = (y - mean) / np.sqrt(covariance.diagonal().clip(0) + posterior.shape.noise_at(x))
     inside = [
         int(((scores >= low - 1e-9) & (scores <= high + 1e-9)).sum()) for low, high in posterior.shape.reach
     ]
     error, baseline = (pairs.scale * float(np.sqrt(np.mean(gaps**2))) for gaps in (y - mean, y))
-    return Coverage(LEVELS, inside, len(y), error, baseline)
+    worth = pairs.worth(np.bincount(held, minlength=len(pairs.x))).sum() / len(y)
+    return Coverage(LEVELS, inside, len(y), error, baseline, pairs.units.name if pairs.units else None, worth)
 
 
 def _root(covariance: np.ndarray) -> np.ndarray:

@@ -157,7 +157,9 @@ class GaussianMixture:
 
     @cached_property
     def telling_columns(self) -> np.ndarray:
-        """Places in `columns`, those on which the groups differ most first."""
+        """Places in `columns`, those on which the groups differ most first; of one group, the finest."""
+        if self.n_groups == 1:
+            return np.argsort([-len(np.unique(column)) for column in self.points.values.T], kind="stable")
         _, means, sds = self._by_group
         return np.argsort(-means.std(0) / np.maximum(sds.mean(0), self.unit), kind="stable")
 

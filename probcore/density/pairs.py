@@ -10,11 +10,13 @@ import pandas as pd
 from probcore import phrases
 from probcore.dataset import Column, Dataset
 from probcore.density.points import draw_cases, read_points
+from probcore.density.units import Units, find_units, units_of
 from probcore.errors import ProbcoreError
 from probcore.sequences.measures import rounded
 
 _MOST_POINTS = 2_300
 _LEAST_ROWS = 8
+HELD_SHARE = 0.2
 _SPANS = {"year": 365.25, "month": 30.44, "week": 7.0, "day": 1.0, "hour": 1 / 24}
 
 Rows = tuple[np.ndarray, np.ndarray, np.ndarray]
@@ -34,10 +36,16 @@ class Pairs:
     # X is taken on a log scale when a long tail would crowd most rows into one corner.
     logarithmic: bool
     notes: list[str]
+    units: Units | None = None
 
     @property
     def n(self) -> int:
         return int(self.weights.sum())
+
+    @property
+    def separate(self) -> int:
+        """The units, or without them the cases."""
+        return int(self.units.codes.max()) + 1 if self.units else self.n
 
     @cached_property
     def centre(self) -> float:
@@ -60,18 +68,27 @@ class Pairs:
 
     @property
     def scaled(self) -> Rows:
-        return self._squeeze(self.x), (self.y - self.centre) / self.scale, self.weights
+        """X, Y and the independent cases that each pair is worth."""
+        return self._squeeze(self.x), (self.y - self.centre) / self.scale, self.worth(self.weights)
 
-    def split(
-        self, held: int, rng: np.random.Generator
-    ) -> tuple[Rows, tuple[np.ndarray, np.ndarray], np.ndarray]:
-        """Scaled rows to train on, `held` cases kept from them, and shuffled cases of the first."""
-        x, y, weights = self.scaled
-        out = draw_cases(weights, held, rng)
-        weights = weights - np.bincount(out, minlength=len(x))
+    def worth(self, cases: np.ndarray) -> np.ndarray:
+        return self.units.worth(cases) if self.units else cases
+
+    def split(self, held: int, rng: np.random.Generator) -> tuple[Rows, np.ndarray, np.ndarray]:
+        """Scaled rows to train on, the pairs of up to `held` cases kept out, and shuffled cases of the first.
+
+        Units are held out whole.
+        """
+        x, y, _ = self.scaled
+        if self.units and held:
+            aside = self.units.some(HELD_SHARE, rng)
+            out, weights = draw_cases(self.weights * aside, held, rng), self.weights * ~aside
+        else:
+            out = draw_cases(self.weights, held, rng)
+            weights = self.weights - np.bincount(out, minlength=len(x))
         left = weights > 0
         cases = rng.permutation(draw_cases(weights[left], _MOST_POINTS, rng))
-        return (x[left], y[left], weights[left]), (x[out], y[out]), cases
+        return (x[left], y[left], self.worth(weights)[left]), out, cases
 
     def x_to(self, x: Any) -> np.ndarray:
         try:
@@ -102,7 +119,7 @@ class Pairs:
             return shown.strftime(
                 "in %b %Y" if span > 1000 else "on %d %b %Y" if span > 5 else "at %H:%M, %d %b"
             )
-        text = f"at {rounded(shown, shown if self.logarithmic else span / 2)}"
+        text = f"at {rounded(shown, min(shown, span / 2) if self.x.min() > 0 else span / 2)}"
         return text.replace(",", "") if 1000 <= self.x.min() < self.x.max() < 2200 else text  # years
 
     def say_y(self, value: float) -> str:
@@ -130,9 +147,11 @@ def read_pairs(data: Dataset, x: str, y: str, rng: np.random.Generator) -> Pairs
     if data[y].kind == "date":
         raise ProbcoreError(f"{phrases.quoted(y)} is a date, which can be X but not Y.")
     level = str(data[y].levels[1]) if data[y].kind == "label" and len(data[y].levels) == 2 else None
+    tie = find_units(data, x, y)
     if level is not None:
         data = data.with_columns([Column(y, "number", pd.Index([0.0, 1.0]), data[y].codes)])
-    points = read_points(data, [x, y], rng)
+    extra = [tie[0]] if tie else []
+    points = read_points(data.with_columns(extra), [x, y, *(unit.name for unit in extra)], rng)
     # The cost follows the different values of X, so a rounded X needs no sample.
     if len(np.unique(points.values[:, 0])) > _MOST_POINTS:
         points = points.sample(_MOST_POINTS, rng)
@@ -147,6 +166,11 @@ def read_pairs(data: Dataset, x: str, y: str, rng: np.random.Generator) -> Pairs
     (low, middle, high), is_date = points.quantiles([0, 0.5, 1])[:, 0], data[x].kind == "date"
     logarithmic = bool(not is_date and low > 0 and high - middle > 10 * (middle - low) and high > 20 * low)
     notes = points.notes + [f"{phrases.quoted(x)} has a long tail, so it is on a log scale."] * logarithmic
-    return Pairs(
-        x, y, level, is_date, points.values[:, 0], points.values[:, 1], points.weights, logarithmic, notes
-    )
+    across, up, *rest = points.values.T
+    units = units_of(tie[0].name, tie[1], rest[0], points.weights) if tie and rest else None
+    if units:
+        notes.append(
+            f"Rows of one {phrases.quoted(units.name)} are alike, so these {points.n:,} rows count as about "
+            f"{units.worth(points.weights).sum():,.0f} independent ones."
+        )
+    return Pairs(x, y, level, is_date, across, up, points.weights, logarithmic, notes, units)

@@ -35,7 +35,7 @@ class Posterior:
 
     def __init__(self, shape: Shape, x: np.ndarray, y: np.ndarray, weights: np.ndarray) -> None:
         self.shape, self._y, self._rows = shape, y, tuning.pool(x, y, weights)
-        self.x = self._rows.x
+        self.x, self._case = self._rows.x, np.minimum(weights, 1)
         self._noise = shape.noise_at(self.x)
         require_memory(24 * len(self.x) ** 2, "This curve", "Try again shortly, or filter the rows.")
         matrix = kernels.covariance(shape.kernel, self.x, self.x)
@@ -60,8 +60,8 @@ class Posterior:
         # The curve at each X given all other X, and then given the other cases at that X as well.
         mean = (rows.means - self._alpha / precision)[rows.place]
         variance = np.maximum(1 / precision - self._pooled_noise, 1e-12)[rows.place]
-        noise, others = self._noise[rows.place], (rows.counts - 1)[rows.place]
-        total = (rows.means * rows.counts)[rows.place] - self._y
+        noise, others = self._noise[rows.place], rows.counts[rows.place] - self._case
+        total = (rows.means * rows.counts)[rows.place] - self._case * self._y
         narrowed = 1 / (1 / variance + others / noise)
         return self._y - narrowed * (mean / variance + total / noise), narrowed + noise
 

@@ -8,7 +8,6 @@ import pandas as pd
 
 from probcore.dataset import Column, Dataset, Table, as_dataset
 from probcore.results import repeatable
-from probcore.sequences.measures import values_at
 from probcore.sequences.ordering import is_clock, is_row_number
 
 _MOST_CLUSTERED = 6
@@ -30,7 +29,8 @@ class Suggestions:
 
 
 @repeatable
-def suggest_columns(data: Table) -> Suggestions:
+def suggest_columns(data: Table, outcome: str | None = None) -> Suggestions:
+    """`outcome` is Y, where a curve can explain it."""
     data = as_dataset(data)
     numbers = [
         name for name in data.columns_of("number")[: 2 * _MOST_COMPARED] if not _is_numbering(data[name])
@@ -39,8 +39,9 @@ def suggest_columns(data: Table) -> Suggestions:
     measures = [name for name in numbers if name not in clocks] or numbers
     measures = [name for name in measures if _is_rich(data[name])] or measures
     binary = [name for name in data.columns_of("label") if len(data[name].levels) == 2]
-    x, y = _pair(data, clocks, measures[:_MOST_COMPARED], binary)
-    return Suggestions(measures[:_MOST_CLUSTERED], data.columns_of("number") + binary, x, y)
+    outcomes = data.columns_of("number") + binary
+    x, y = _pair(data, clocks, measures[:_MOST_COMPARED], binary, outcome if outcome in outcomes else None)
+    return Suggestions(measures[:_MOST_CLUSTERED], outcomes, x, y)
 
 
 def _is_numbering(column: Column) -> bool:
@@ -55,20 +56,36 @@ def _is_rich(column: Column) -> bool:
 
 
 def _pair(
-    data: Dataset, clocks: list[str], measures: list[str], binary: list[str]
+    data: Dataset, clocks: list[str], measures: list[str], binary: list[str], outcome: str | None
 ) -> tuple[str | None, str | None]:
     """A time and what follows it most closely; else the two measures most related; else a two-level label."""
     times = [name for name in clocks if len(data[name].distinct) >= _FINE][:1]
     names = times + [name for name in measures if name not in times and len(data[name].distinct) > 2]
+    if outcome is not None and (others := [name for name in names if name != outcome]):
+        if times and times[0] != outcome:
+            return times[0], outcome
+        ranks = _ranks(data, [outcome, *others])
+        return others[int(_strengths(ranks)[0, 1:].argmax())], outcome
     if len(names) < 2:
-        outcome = max(binary, key=lambda name: bool(_OUTCOME_NAME.search(name)), default=None)
-        return (names[0], outcome) if names else (None, None)
-    every = max(1, data.n_rows // _ROWS_COMPARED)
-    ranks = pd.DataFrame({name: values_at(data[name], slice(None, None, every)) for name in names}).rank()
+        label = max(binary, key=lambda name: bool(_OUTCOME_NAME.search(name)), default=None)
+        return (names[0], label) if names else (None, None)
+    ranks = _ranks(data, names)
     if times:
         ordered = ranks.sort_values(times[0]).drop(columns=times)
         return times[0], str((ordered.diff().abs().mean() / ordered.std()).fillna(np.inf).idxmin())
-    strength = np.triu(ranks.corr(min_periods=_FINE).abs().fillna(0).to_numpy() + 1e-9, 1)
-    strength[strength > 0.995] = 1e-9  # one quantity in two units
+    strength = _strengths(ranks)
     first, second = np.unravel_index(strength.argmax(), strength.shape)
     return names[first], names[second]
+
+
+def _ranks(data: Dataset, names: list[str]) -> pd.DataFrame:
+    every = max(1, data.n_rows // _ROWS_COMPARED)
+    places = pd.DataFrame({name: data[name].places[::every] for name in names})
+    return places.where(places < [len(data[name].distinct) for name in names]).rank()
+
+
+def _strengths(ranks: pd.DataFrame) -> np.ndarray:
+    """Each pair's correlation, without its sign, above the diagonal."""
+    strength = np.triu(ranks.corr(min_periods=_FINE).abs().fillna(0).to_numpy() + 1e-9, 1)
+    strength[strength > 0.995] = 1e-9  # one quantity in two units
+    return strength

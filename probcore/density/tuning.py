@@ -51,7 +51,7 @@ def log_evidence(rows: Pooled, noise: np.ndarray | float, factor: np.ndarray, al
 
 def tune(starts: list[Kernel], rows: Pooled, profile: np.ndarray) -> tuple[Kernel, float]:
     """The best kernel reached from `starts`, and the multiple of `profile` that is the noise variance."""
-    spare = (rows.counts - 1).sum()
+    spare = np.maximum(rows.counts - 1, 0).sum()
     noise = np.clip((rows.scatter / profile).sum() / spare if spare >= 20 else 0.1, *_NOISE_BOUNDS)
     # With very many cases the noise is known far more sharply than the rest, which would stall the search.
     stretch = np.sqrt(1 + spare / len(rows.x))

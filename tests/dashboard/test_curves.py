@@ -44,3 +44,8 @@ def test_a_table_without_numbers_is_offered_mauna_loa():
 def test_awkward_tables_get_a_result_or_a_message(columns):
     app = open_page("curves", pc.Dataset(pd.DataFrame(columns)))
     assert app.get("plotly_chart") or app.info or app.warning
+
+
+def test_the_page_opens_on_the_column_of_interest():
+    app = open_page("curves", read_example("penguins"), outcome="bill_depth_mm")
+    assert app.selectbox("curves_y").value == "bill_depth_mm"

@@ -145,3 +145,50 @@ def test_counts_give_the_same_as_rows_and_may_be_huge():
 def test_refusals_name_the_cause(x, y, cause):
     with pytest.raises(pc.ProbcoreError, match=cause):
         Curve.fit(pd.DataFrame({"x": x, "y": y}), "x", "y")
+
+
+def shops(seed, slope=0.0, count=40, visits=8):
+    """Each shop has its own X and its own level of Y."""
+    rng = np.random.default_rng(seed)
+    shop = np.repeat(np.arange(count), visits)
+    x = rng.random(count)[shop] + rng.normal(0, 0.005, len(shop))
+    y = slope * x + rng.normal(size=count)[shop] + rng.normal(0, 0.1, len(shop))
+    return pd.DataFrame({"shop_id": [f"S{number}" for number in shop], "x": x, "y": y})
+
+
+def test_the_curve_does_not_trace_single_units():
+    curves = [Curve.fit(shops(seed), "x", "y") for seed in range(5)]
+    assert sum("No clear sign" in curve.summary for curve in curves) >= 4
+    assert all("Rows of one “shop_id” are alike" in curve.notes[0] for curve in curves)
+    assert "up and down" in Curve.fit(shops(0)[["x", "y"]], "x", "y").summary
+
+
+def test_a_trend_across_units_is_still_found():
+    assert "“y” rises" in Curve.fit(shops(0, slope=4), "x", "y").summary
+
+
+def test_units_are_held_out_whole():
+    pairs = Curve.fit(shops(0), "x", "y", "flat").pairs
+    (trained, _, _), held, _ = pairs.split(64, np.random.default_rng(0))
+    in_training = np.isin(pairs.scaled[0], trained)
+    assert len(held) == 64 and not set(pairs.units.codes[held]) & set(pairs.units.codes[in_training])
+    with pytest.raises(pc.ProbcoreError, match="Too few values of “shop_id”"):
+        Curve.fit(shops(0, count=12), "x", "y").coverage()
+
+
+def test_an_x_that_varies_within_units_keeps_every_row():
+    table = shops(0).assign(x=np.tile(np.arange(8) / 7, 40))
+    assert Curve.fit(table, "x", "y", "straight").pairs.units is None
+
+
+def test_the_outcome_is_y_and_x_is_what_follows_it():
+    penguins = read_example("penguins")
+    suggested = suggest_columns(penguins, "body_mass_g")
+    assert (suggested.x, suggested.y) == ("flipper_length_mm", "body_mass_g")
+    assert suggest_columns(penguins, "sex").y == "sex"
+    assert suggest_columns(penguins, "species") == suggest_columns(penguins)
+
+
+def test_a_small_positive_x_is_not_rounded_to_zero():
+    x = np.linspace(400_000, 30_000_000, 50)
+    assert " at 0 " not in Curve.fit(pd.DataFrame({"x": x, "y": x / 1e4}), "x", "y").summary

@@ -141,3 +141,13 @@ def test_constant_and_duplicated_columns_do_no_harm():
 def test_refusals_name_the_cause(values, cause):
     with pytest.raises(pc.ProbcoreError, match=cause):
         fit(pd.DataFrame({"x": values}), columns=["x"])
+
+
+def test_one_skewed_group_is_drawn_without_outlines_on_its_finest_columns():
+    rng = np.random.default_rng(0)
+    values = pd.DataFrame(rng.exponential(size=(500, 3)), columns=["coarse", "x", "y"])
+    model = fit(values.assign(coarse=(3 * values["coarse"]).round()))
+    figure = pc.plots.figure(model)
+    assert model.components > model.n_groups == 1
+    assert [trace.mode for trace in figure.data] == ["markers"]
+    assert (figure.layout.xaxis.title.text, figure.layout.yaxis.title.text) == ("x", "y")

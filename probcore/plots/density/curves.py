@@ -83,11 +83,11 @@ def _rows(pairs: Pairs) -> go.Scatter:
 
 
 def _shares(pairs: Pairs) -> go.Scatter:
-    places = pairs.scaled[0]
+    places, _, worth = pairs.scaled
     bins = np.unique(
         np.minimum((places + 1) / 2 * _SHARE_BINS, _SHARE_BINS - 1).astype(int), return_inverse=True
     )[1]
-    cases, hits, total = (np.bincount(bins, pairs.weights * part) for part in (1, pairs.y, places))
+    cases, hits, total = (np.bincount(bins, worth * part) for part in (1, pairs.y, places))
     return _with_interval(
         pairs.x_shown(total / cases), hits / cases, *wilson(hits, cases), "share among nearby rows"
     )

@@ -16,15 +16,21 @@ _ANGLES = np.linspace(0, 2 * np.pi, 60)
 
 @default_figure.register
 def mixture(model: GaussianMixture, axes: Sequence[str] | None = None) -> go.Figure:
-    return mixture_step(model.at_step(len(model.log_likelihoods) - 1), axes)
+    """Outlines are drawn only where each is a group: the several of one skewed group form a tangle."""
+    return mixture_step(
+        model.at_step(len(model.log_likelihoods) - 1), axes, model.components == model.n_groups
+    )
 
 
 @default_figure.register
-def mixture_step(step: MixtureStep, axes: Sequence[str] | None = None) -> go.Figure:
+def mixture_step(step: MixtureStep, axes: Sequence[str] | None = None, outlined: bool = True) -> go.Figure:
     """On the one or two columns named, or else those on which the groups differ most."""
     model = step.mixture
     places = [model.columns.index(name) for name in axes] if axes else sorted(model.telling_columns[:2])
-    traces = _bells(step, places[0]) if len(places) == 1 else _ellipses(step, places)
+    if len(places) == 1:
+        traces = _bells(step, places[0])
+    else:
+        traces = _dots(step, places) + (_ellipses(step, places) if outlined else [])
     return style.new_figure(traces, 420, **plane_axes(model.points, places))
 
 
@@ -47,12 +53,16 @@ def _bells(step: MixtureStep, place: int) -> list[go.Scatter | go.Bar]:
     return traces
 
 
-def _ellipses(step: MixtureStep, places: list[int]) -> list[go.Scatter]:
-    """Each component's outline at two standard deviations."""
+def _dots(step: MixtureStep, places: list[int]) -> list[go.Scatter]:
     model, values = step.mixture, some(step.mixture.points).values
     names = model.group_names if model.n_groups > 1 else ["rows"]
-    traces = dots_by_group(values[:, places], step.memberships(values).argmax(1), names)
-    for mean, covariance, group in zip(step.means, step.covariances, model.groups, strict=True):
+    return dots_by_group(values[:, places], step.memberships(values).argmax(1), names)
+
+
+def _ellipses(step: MixtureStep, places: list[int]) -> list[go.Scatter]:
+    """Each component's outline at two standard deviations."""
+    traces = []
+    for mean, covariance, group in zip(step.means, step.covariances, step.mixture.groups, strict=True):
         sd_x, sd_y = np.sqrt(covariance[places, places])
         lag = np.arccos(np.clip(covariance[places[0], places[1]] / (sd_x * sd_y), -1, 1))
         x, y = (
