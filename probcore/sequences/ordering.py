@@ -20,6 +20,7 @@ _TIME_NAME = re.compile(
 # Guesses look at the top of a large table.
 _ROWS_SEEN = 50_000
 _COLUMNS_TRIED = 30
+_FEWEST_CHANGES = 5
 
 
 @dataclass(frozen=True)
@@ -44,11 +45,12 @@ class Timeline:
 
 
 @repeatable
-def suggest_layout(data: Table) -> Layout:
-    """The value, order and sequence columns that a table most likely has."""
+def suggest_layout(data: Table, outcome: str | None = None) -> Layout:
+    """The likeliest value, order and sequence columns. `outcome` is the value where it can be."""
     data = as_dataset(data)
     order, sequence = _clock(data) if data.weights is None else (None, None)
     usable = [name for name in data.columns_of("label", "number") if name not in (order, sequence)]
+    usable.sort(key=lambda name: name != outcome)
     # A column that never changes within a sequence, such as a customer's country, has no moves.
     owners = data[sequence].places if sequence else np.zeros(min(data.n_rows, _ROWS_SEEN), np.uint8)
     rows = np.flatnonzero(owners < 200)[:_ROWS_SEEN]
@@ -58,7 +60,8 @@ def suggest_layout(data: Table) -> Layout:
     def unfitness(name: str) -> tuple[bool, ...]:
         column = data[name]
         standing = not np.diff(column.places[rows])[within].any()
-        return standing, is_clock(column), is_row_number(column), column.is_numeric, len(column.distinct) > 30
+        unsuited = standing, is_clock(column), is_row_number(column)
+        return *unsuited, name != outcome, column.is_numeric, len(column.distinct) > 30
 
     ranked = sorted(usable[:_COLUMNS_TRIED], key=unfitness)
     measure = next((name for name in ranked if data[name].is_numeric and not any(unfitness(name)[:3])), None)
@@ -186,7 +189,12 @@ def _is_sorted(column: Column) -> bool:
     one_way = min((steps > 0).sum(), (steps < 0).sum()) <= 0.02 * changes
     # Sorting by several columns leaves the later ones in a few long runs.
     in_blocks = changes < seen <= len(places) / 2 or changes < min(7 * seen, len(places) / 25)
-    return bool(one_way or in_blocks) and (seen > 1 or len(column.places) > _ROWS_SEEN)
+    if not (one_way or in_blocks):
+        return False
+    # A column that is nearly all one value has long runs in any order.
+    tally = column.tally(None)
+    shuffled_change = 1 - ((tally / tally.sum()) ** 2).sum()
+    return bool(shuffled_change * len(places) >= _FEWEST_CHANGES and (one_way or shuffled_change >= 0.1))
 
 
 def _numbered(column: Column) -> bool:

@@ -68,3 +68,9 @@ def test_a_log_is_recognised_and_its_thin_pairs_named():
 def test_awkward_tables_get_a_result_or_a_message(tab, columns):
     app = open_page("sequences", pc.Dataset(pd.DataFrame(columns)), sequences_tab=tab)
     assert app.get("plotly_chart") or app.info or app.warning
+
+
+def test_the_page_opens_on_the_column_of_interest():
+    assert "The next “wind”" in page_text(
+        open_page("sequences", pc.dataset.read_example("seattle_weather"), outcome="wind")
+    )

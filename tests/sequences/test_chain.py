@@ -154,3 +154,21 @@ def test_the_layout_of_a_series_is_recognised(example, expected):
 def test_refusals_name_the_cause(sequences, cause):
     with pytest.raises(pc.ProbcoreError, match=cause):
         chain_of(*sequences)
+
+
+@pytest.mark.parametrize("rare", [[1_125], [0], [9_999], [5, 6, 7], [10, 4_000, 9_000]])
+def test_a_nearly_constant_column_is_no_sign_of_sorting(rare):
+    table = pd.DataFrame({"state": np.random.default_rng(0).choice(list("abc"), 10_000), "flag": 0})
+    table.loc[rare, "flag"] = 1
+    assert suggest_layout(table).doubt is None
+
+
+def test_sorting_by_a_rare_flag_is_seen():
+    table = pd.DataFrame({"state": np.random.default_rng(0).choice(list("abc"), 10_000)})
+    assert "sorted by “flag”" in suggest_layout(table.assign(flag=table.index >= 9_900)).doubt
+
+
+def test_the_outcome_is_the_value_unless_it_is_the_clock():
+    weather = read_example("seattle_weather")
+    assert suggest_layout(weather, "wind").value == "wind"
+    assert suggest_layout(read_example("horse_kicks"), "year").value == "deaths"

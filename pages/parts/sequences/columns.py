@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 import probcore as pc
-from pages.parts import ask, current_dataset, offer_example, pick_one
+from pages.parts import ask, current_dataset, current_outcome, offer_example, pick_one
 
 _EXAMPLE = "seattle_weather"
 
@@ -13,11 +13,12 @@ _EXAMPLE = "seattle_weather"
 def pick_series(key: str, numbers_first: bool = False) -> tuple[str, dict[str, Any]]:
     """The value column, and the arguments that put its rows in order."""
     data = current_dataset()
-    layout = ask(pc.sequences.suggest_layout, data)
+    layout = ask(pc.sequences.suggest_layout, data, current_outcome())
     if layout.value is None or data.weights is not None:
         offer_example(layout.doubt or "A series needs a label or number column that changes.", _EXAMPLE)
     keys = [None, *data.columns_of("date", "number", "label", "identifier")]
-    default = layout.measure if numbers_first and layout.measure else layout.value
+    measured = numbers_first and layout.measure and layout.value != current_outcome()
+    default = layout.measure if measured else layout.value
     with st.container(horizontal=True):
         value = pick_one("Value", data.columns_of("label", "number"), key, default)
         order = pick_one("In order of", keys, "sequences_order", layout.order, **_none_is("(file order)"))

@@ -28,11 +28,11 @@ def show() -> None:
     if pick_view("Source", sources, "sequences_source", label_visibility="collapsed") == _LOG:
         _show_policy(_from_log(found))
         return
-    st.caption(
-        "An invented machine earns less as it wears. Change its chances and rewards below, or add rows."
-    )
-    answer = st.container()
-    outcomes = _edited_outcomes()
+    st.caption("An invented machine earns less as it wears. Change its chances and rewards, or add rows.")
+    # Side by side, so that the table stays put while a half-made edit is refused.
+    answer, editor = st.columns([3, 4], gap="medium")
+    with editor:
+        outcomes = _edited_outcomes()
     with answer, section():
         _show_policy(ask(pc.sequences.DecisionProcess.from_outcomes, outcomes))
 
@@ -59,9 +59,9 @@ def _edited_outcomes() -> list[list[object]]:
     if "sequences_editor" not in state:
         state["sequences_base"] = state.get("sequences_outcomes", pc.sequences.UPKEEP_EXAMPLE)
     table = pd.DataFrame(state["sequences_base"], columns=pc.sequences.OUTCOME_COLUMNS)
-    edited = st.data_editor(table, num_rows="dynamic", hide_index=True, key="sequences_editor").dropna(
-        how="all"
-    )
+    edited = st.data_editor(
+        table, height="content", num_rows="dynamic", hide_index=True, key="sequences_editor"
+    ).dropna(how="all")
     state["sequences_outcomes"] = edited.astype(object).where(edited.notna(), None).to_numpy().tolist()
     return state["sequences_outcomes"]
 
