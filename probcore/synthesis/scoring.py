@@ -63,13 +63,19 @@ class Scorecard:
             links = f"This table shows no clear links between columns for the {title} to keep."
         else:
             links = f"Rows from the {title} keep about {kept:.0%} of how pairs of columns go together."
-        copies = (
-            f"{phrases.percent(scores.copied)} of them repeat" if scores.copied else "None of them repeats"
-        )
         return (
             f"{links} A classifier tells them from real rows {scores.told_apart:.0%} of the time, where "
-            f"guessing gets 50%. {copies} a row that it learned from, against "
-            f"{phrases.percent(self.real.copied)} of real rows that it never saw."
+            f"guessing gets 50%. {self._copies(scores.copied)}"
+        )
+
+    def _copies(self, share: float) -> str:
+        if not share:
+            return "None is a copy of a row that it learned from."
+        copies = f"{phrases.percent(share)} are copies of rows that it learned from."
+        if not self.real.copied:
+            return f"{copies} No other real row matches one of those."
+        return (
+            f"{copies} By coincidence, {phrases.percent(self.real.copied)} of other real rows match one too."
         )
 
     def to_frame(self) -> pd.DataFrame:

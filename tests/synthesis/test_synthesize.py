@@ -6,6 +6,7 @@ import probcore as pc
 from probcore.synthesis import METHODS, scorecard, side_by_side
 from probcore.synthesis.grouping import Grouping
 from probcore.synthesis.measures import Yardstick
+from probcore.synthesis.scoring import Scorecard, Scores
 from tests.support import reference_file
 
 PENGUINS = pc.dataset.read_example("penguins")
@@ -167,3 +168,16 @@ def test_dates_with_times_and_extreme_numbers_stay_in_range():
     assert all(rows[name].between(frame[name].min(), frame[name].max()).all() for name in frame)
     assert rows.nunique().min() > 200
     assert (rows["at"].dt.microsecond == 0).all()
+
+
+@pytest.mark.parametrize(
+    ("copied", "by_chance", "ending"),
+    [
+        (0, 0, "None is a copy of a row that it learned from."),
+        (0.1, 0, "10.0% are copies of rows that it learned from. No other real row matches one of those."),
+        (0.1, 0.08, "By coincidence, 8.0% of other real rows match one too."),
+    ],
+)
+def test_copies_are_set_against_coincidence(copied, by_chance, ending):
+    real, drawn = Scores(0.1, 0.1, 0.5, by_chance), Scores(0.1, 0.1, 0.5, copied)
+    assert Scorecard(real, real, {"network": drawn}, {}, ()).summary.endswith(ending)
