@@ -9,11 +9,14 @@ from probcore import phrases
 from probcore.classify.cases import Cases
 from probcore.classify.values import values_in
 from probcore.dataset import Dataset, count
+from probcore.dependence.links import panel_units
 from probcore.errors import ProbcoreError
 
 MOST_CLASSES = 200
 MOST_FEATURES = 3_000
 _FEWEST_GROUPS = 5
+# A few series, such as four regions by day, are categories that new cases will have too.
+_FEWEST_UNITS = 10
 _FEW_CLASSES = 5
 _OUTCOME = re.compile(
     r"(is|has|did)?[ _]?(target|class|label|outcome|result|response|y|species|diagnosis|spam|fraud|"
@@ -45,7 +48,7 @@ def default_features(data: Dataset, target: str) -> list[str]:
 
 
 def default_group(data: Dataset) -> str | None:
-    """The identifier that joins the most rows, if any repeats more than namesakes would."""
+    """The identifier that joins most rows, if any repeats more than namesakes do; else a panel's unit."""
     candidates = []
     for name in data.columns_of("identifier"):
         sizes = data[name].tally(data.weights)
@@ -53,7 +56,10 @@ def default_group(data: Dataset) -> str | None:
         # Rows without an identifier are held out as one group, which must not be much of the table.
         if _FEWEST_GROUPS <= groups < 0.99 * filled and filled >= 0.8 * data.n:
             candidates.append((groups, name))
-    return min(candidates)[1] if candidates else None
+    if candidates:
+        return min(candidates)[1]
+    sizes_of = {name: data[name].tally(data.weights) for name in panel_units(data)}
+    return next((name for name, sizes in sizes_of.items() if np.count_nonzero(sizes) >= _FEWEST_UNITS), None)
 
 
 def choose_cases(
@@ -61,7 +67,8 @@ def choose_cases(
 ) -> tuple[Cases, list[str]]:
     """The cases, and notes on what was left out. `group` is a column, True to find one, or False."""
     classes, labels, n_blank = _classes(data, target)
-    group_name = (default_group(data) if group else None) if isinstance(group, bool) else group
+    features = [features] if isinstance(features, str) else features
+    group_name = _found_group(data, target, features) if group is True else group or None
     if group_name == target:
         raise ProbcoreError(f"Rows cannot be kept together by the target, {phrases.quoted(target)}.")
     if group_name is not None and np.count_nonzero(data[group_name].tally(data.weights)) < _FEWEST_GROUPS:
@@ -73,10 +80,22 @@ def choose_cases(
     if n_blank:
         notes.append(f"Left out {phrases.counted(n_blank, 'case')} with a blank {phrases.quoted(target)}.")
     if group_name is not None:
-        notes.append(f"Rows with the same {phrases.quoted(group_name)} are held out together.")
+        name = phrases.quoted(group_name)
+        notes.append(
+            f"Rows with the same {name} are held out together, and it is not a feature: "
+            f"the chances and scores are for a {name} that the model has not seen."
+        )
     columns = tuple(values_in(data, names).values())
     groups = None if group_name is None else values_in(data, [group_name])[group_name]
     return Cases(columns, classes, labels, data.weights, groups), notes
+
+
+def _found_group(data: Dataset, target: str, features: Sequence[str] | None) -> str | None:
+    """A unit that the caller predicts, or names as a feature, is one that new cases will share."""
+    name = default_group(data)
+    if name is None or name == target:
+        return None
+    return None if name in (features or ()) and data[name].kind != "identifier" else name
 
 
 def _classes(data: Dataset, target: str) -> tuple[tuple[str, ...], np.ndarray, int]:
@@ -100,8 +119,6 @@ def _classes(data: Dataset, target: str) -> tuple[tuple[str, ...], np.ndarray, i
 def _features(
     data: Dataset, target: str, chosen: Sequence[str] | None, group: str | None
 ) -> tuple[list[str], list[str]]:
-    if isinstance(chosen, str):
-        chosen = [chosen]
     if chosen is not None and target in chosen:
         raise ProbcoreError(f"{phrases.quoted(target)} is the target, so it cannot also be a feature.")
     offered = data.columns if chosen is None else dict.fromkeys(chosen)

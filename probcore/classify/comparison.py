@@ -56,7 +56,7 @@ def compare(
     parts = make_folds(data, target, features, group, folds, seed, _MOST_CELLS)
     methods = list(_methods(parts.sample, seed))
     results: dict[tuple[str, str], HeldOut] = {}
-    notes = ["Lower log loss is better: it punishes being sure and wrong.", *parts.notes]
+    notes = [*parts.warnings, "Lower log loss is better: it punishes being sure and wrong.", *parts.notes]
     for place, (name, uses, method) in enumerate(methods):
         if isinstance(method, str):
             notes.append(f"{name} was not tried: {method}.")

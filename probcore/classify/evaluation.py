@@ -1,7 +1,7 @@
 """How good a model is on cases that it has not seen."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -25,7 +25,7 @@ class Reliability:
     about: str
     # A row per tenth of the predicted probability: predicted, observed, low, high and cases.
     bins: pd.DataFrame
-    notes: tuple[str, ...] = ("Points on the diagonal mean what they say. Bars are 95% intervals.",)
+    notes: tuple[str, ...]
 
     @property
     def summary(self) -> str:
@@ -59,6 +59,7 @@ class Evaluation:
     baseline_log_loss: float
     # By class: how many cases of the table one tested case stands for.
     scale: np.ndarray
+    warnings: tuple[str, ...]
     notes: tuple[str, ...]
 
     @cached_property
@@ -103,7 +104,8 @@ class Evaluation:
         cases, predicted, hits, squares = (x[cases > 0] for x in (cases, predicted, hits, squares))
         low, high = wilson(hits * cases / squares, cases * cases / squares)
         figures = {"predicted": predicted / cases, "observed": hits / cases, "low": low, "high": high}
-        return Reliability(about, pd.DataFrame({**figures, "cases": cases.round().astype(np.int64)}))
+        notes = (*self.warnings, "Points on the diagonal mean what they say. Bars are 95% intervals.")
+        return Reliability(about, pd.DataFrame({**figures, "cases": cases.round().astype(np.int64)}), notes)
 
     @repeatable
     def decide(
@@ -115,7 +117,8 @@ class Evaluation:
     ) -> Decision:
         """Act on the cases whose chance of `about` reaches `threshold`: by default, where acting pays."""
         label = class_index(self.classes, about)
-        return decide(self.held_out, label, about, threshold, false_alarm_cost, miss_cost)
+        decision = decide(self.held_out, label, about, threshold, false_alarm_cost, miss_cost)
+        return replace(decision, notes=(*self.warnings, *decision.notes))
 
 
 @repeatable
@@ -145,5 +148,6 @@ def cross_validate(
         baseline_accuracy=float(held.class_counts.max() / held.counts.sum()),
         baseline_log_loss=parts.run(guessing).log_loss,
         scale=parts.sample.scale,
-        notes=parts.notes,
+        warnings=parts.warnings,
+        notes=(*parts.warnings, *parts.notes),
     )

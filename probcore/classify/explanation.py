@@ -12,8 +12,9 @@ from probcore import phrases
 from probcore.classify.classifier import known_values, softmax
 from probcore.classify.features import Bins, Gaussians, Reader, Vocabulary
 from probcore.classify.likelihoods import likelihood_table
-from probcore.classify.values import check_case
+from probcore.classify.values import check_case, rounded
 from probcore.classify.words import words_among
+from probcore.dataset import spell_number
 
 if TYPE_CHECKING:
     from probcore.classify.model import NaiveBayes
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 _ONLY_ROW = slice(0, 1)
 _WORTH_ASKING = 0.002
 _DISCOUNTED = 0.7
+_MOST_NAMED = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,11 +77,13 @@ class Explanation:
         before, after = phrases.percent(self.prior[self.about]), chance(self.posterior[self.about])
         if not self.steps:
             return f"With nothing known about the case, the chance that {event} is {after}."
-        sentence = f"For this case, the chance that {event} is {after}, against {before} with nothing known."
+        named = len(self.steps) <= _MOST_NAMED and not any(step.is_word for step in self.steps)
+        case = f"a case with {phrases.listed(step.label for step in self.steps)}" if named else "this case"
+        sentence = f"For {case}, the chance that {event} is {after}, against {before} with nothing known."
         likeliest = str(self.posterior.idxmax())
         if likeliest != self.about and len(self.posterior) > 2:
             sentence += f" The likeliest is {phrases.quoted(likeliest)}, at {chance(self.posterior.max())}."
-        if len(self.steps) > 1:
+        if len(self.steps) > 1 and not named:
             sentence += f" What moves it most is {self.steps[0].label}."
         return sentence
 
@@ -119,7 +123,7 @@ def explain(model: "NaiveBayes", case: Mapping[str, Any], label: int | None) -> 
         key=lambda step: -abs(_log_odds(log_prior + step.evidence, place) - _log_odds(log_prior, place))
     )
     next_features = _next_features(model, known, posterior.to_numpy())
-    notes = tuple(_notes(model, case, readers, steps))
+    notes = (*model.warnings, *_notes(model, case, readers, steps))
     return Explanation(model.target, model.prior, posterior, about, tuple(steps), next_features, notes)
 
 
@@ -131,9 +135,10 @@ def _steps(model: "NaiveBayes", readers: list[Reader | None], place: int, weight
     feature, reader = model.classifier.features[place], readers[place]
     assert reader is not None
     if not isinstance(feature, Vocabulary):
-        return [
-            Step(feature.name, reader.values.texts()[0], weight, weight * reader.evidence(_ONLY_ROW)[:, 0])
-        ]
+        value = reader.values.distinct[0]
+        is_measured = feature.name in model.ranges and isinstance(value, float | np.floating)
+        text = spell_number(rounded(value)) if is_measured else reader.values.texts()[0]
+        return [Step(feature.name, text, weight, weight * reader.evidence(_ONLY_ROW)[:, 0])]
     words = words_among(reader.values.texts(), feature.words).indices
     weight *= float(feature.shares(len(words)))
     return [Step(feature.name, feature.words[w], weight, weight * feature.evidence[w], True) for w in words]

@@ -9,7 +9,8 @@ from probcore import phrases
 from probcore.arguments import require_whole, seeded
 from probcore.classify.cases import Cases
 from probcore.classify.choosing import choose_cases
-from probcore.classify.training import train
+from probcore.classify.giveaways import giveaways
+from probcore.classify.training import train, untempered
 from probcore.dataset import Table, as_dataset
 from probcore.errors import ProbcoreError
 from probcore.results import Progress
@@ -79,6 +80,8 @@ class Folds:
     sample: Cases
     # By fold and row: the cases held out.
     counts: np.ndarray
+    # On the columns that give the target away, and so flatter every score.
+    warnings: tuple[str, ...]
     notes: tuple[str, ...]
 
     def run(self, method: Method, progress: Progress | None = None) -> HeldOut:
@@ -133,7 +136,7 @@ def make_folds(
         notes.append(
             f"Fewer than {folds} cases are {phrases.names(rare, last='or')}, too few to learn or judge."
         )
-    return Folds(sample, counts, tuple(notes))
+    return Folds(sample, counts, tuple(giveaways(target, untempered(sample, seed), {})), tuple(notes))
 
 
 def naive_bayes(textbook: bool, seed: int) -> Method:

@@ -85,7 +85,7 @@ def likelihoods(model: "NaiveBayes", feature: Feature) -> Likelihoods:
         pd.Series(totals, model.classes),
         _curve(model, feature) if isinstance(feature, Bins) and len(feature.edges) else None,
         isinstance(table, Vocabulary),
-        _notes(model, feature, totals),
+        (*model.warnings, *_notes(model, feature, totals)),
     )
     if len(values) <= _MOST_IN_ORDER:
         return result

@@ -11,8 +11,8 @@ import pandas as pd
 from probcore import phrases
 from probcore.classify.features import Labels, Vocabulary
 from probcore.classify.model import NaiveBayes
-from probcore.classify.values import check_case, class_index
-from probcore.dataset import Column, Dataset, Table, as_dataset, count_codes
+from probcore.classify.values import check_case, class_index, rounded
+from probcore.dataset import Column, Dataset, Table, as_dataset, count_codes, spell_number
 from probcore.dataset.spelling import spell_date
 from probcore.intervals import wilson
 from probcore.results import repeatable
@@ -20,7 +20,6 @@ from probcore.results import repeatable
 # A number matches the values within this share of the cases on either side of it.
 _REACH = 0.1
 _CLEAR_GAP = 0.02
-_STARTING_FEATURES = 3
 
 
 @dataclass(frozen=True)
@@ -80,7 +79,9 @@ def matching_rows(data: Table, model: NaiveBayes, case: Mapping[str, Any], about
     in_class = _rows_with(data[model.target], about)
     others, count = count_codes([np.where(rows, in_class, 2)], [3], data.weights)[:2].tolist()
     low, high = map(float, wilson(count, count + others))
-    notes = [f"Rows are not matched on the text in {phrases.names(texts)}."] if texts else []
+    notes = list(model.warnings)
+    if texts:
+        notes.append(f"Rows are not matched on the text in {phrases.names(texts)}.")
     posterior = model.posterior(case)[about].iloc[0]
     if exact and not texts and max(low - posterior, posterior - high) > _CLEAR_GAP:
         notes.append(
@@ -92,20 +93,23 @@ def matching_rows(data: Table, model: NaiveBayes, case: Mapping[str, Any], about
 
 @repeatable
 def starting_case(data: Table, model: NaiveBayes) -> dict[str, Any]:
-    """A case worth looking at first: for the most telling features, a value typical of one class."""
+    """A case to look at first: the most telling feature alone, at a value typical of one class.
+
+    One value cannot be a combination that never occurs, and leaves little to undo.
+    """
     data = as_dataset(data)
-    in_class = _rows_with(data[model.target], model.class_of_interest)
-    case: dict[str, Any] = {}
-    for name in model.information.index[:_STARTING_FEATURES]:
-        column = data[name]
-        sizes = count_codes(
-            [in_class.view(np.uint8), column.places], [2, len(column.distinct) + 1], data.weights
-        )
-        if (own := sizes[1, :-1]).any():
-            place = np.searchsorted(np.cumsum(own), own.sum() / 2) if column.is_numeric else own.argmax()
-            value = column.distinct[place]
-            case[name] = _spell(column, value) if column.kind == "date" else np.asarray(value).item()
-    return case
+    column, in_class = (
+        data[model.information.index[0]],
+        _rows_with(data[model.target], model.class_of_interest),
+    )
+    sizes = count_codes([in_class.view(np.uint8), column.places], [2, len(column.distinct) + 1], data.weights)
+    others, own = sizes[:, :-1]
+    if not own.any():
+        return {}
+    if not column.is_numeric:
+        return {column.name: column.distinct[np.argmax(own / own.sum() - others / max(others.sum(), 1))]}
+    median = float(column.distinct[np.searchsorted(np.cumsum(own), own.sum() / 2)])
+    return {column.name: spell_date(median) if column.kind == "date" else rounded(median)}
 
 
 def _rows_with(column: Column, level: str) -> np.ndarray:
@@ -125,4 +129,4 @@ def _near(data: Dataset, column: Column, number: float) -> tuple[np.ndarray, str
 
 
 def _spell(column: Column, value: float) -> str:
-    return spell_date(value) if column.kind == "date" else f"{value:.8g}"
+    return spell_date(value) if column.kind == "date" else spell_number(rounded(value))

@@ -21,10 +21,10 @@ from probcore.classify.giveaways import giveaways
 from probcore.classify.learning import learn_ranges
 from probcore.classify.likelihoods import Likelihoods, likelihoods
 from probcore.classify.overlap import TELLS_SOMETHING, Overlap, overlap
-from probcore.classify.scoring import Scores, reading_settings, score
+from probcore.classify.scoring import Scores, score
 from probcore.classify.training import train
 from probcore.classify.values import Source, Values, check_case, class_index, row_count, values_in
-from probcore.dataset import Dataset, Settings, Table, as_dataset, read_csv
+from probcore.dataset import Dataset, Settings, Table, as_dataset, read_csv, settings_like
 from probcore.errors import ProbcoreError
 from probcore.results import Progress, repeatable
 
@@ -57,7 +57,7 @@ class NaiveBayes:
     ) -> Self:
         """Learn `target` from `features`, by default every label, number and text column.
 
-        Rows with one value of `group` are held out together; True looks for a repeated identifier.
+        Rows with one value of `group` are held out together; True looks for an identifier or panel unit.
         """
         seeded(seed)  # refuses a bad seed
         data = as_dataset(data)
@@ -65,7 +65,7 @@ class NaiveBayes:
         classifier = train(cases, textbook, seed, progress)
         ranges = {c.name: learn_ranges(cases, data[c.name], textbook) for c in cases.columns if c.is_numeric}
         classifier = replace(classifier, features=tuple(_with_aliases(f, data) for f in classifier.features))
-        reading = reading_settings(data, [target, *(column.name for column in cases.columns)])
+        reading = settings_like(data, [target, *(column.name for column in cases.columns)])
         return cls(target, cases.classes, classifier, ranges, reading, (*notes, *classifier.notes))
 
     @property
@@ -95,8 +95,8 @@ class NaiveBayes:
 
     @cached_property
     def warnings(self) -> tuple[str, ...]:
-        """A sentence on each column that gives the target away."""
-        return tuple(giveaways(self))
+        """A sentence on each column that gives the target away. Every result's notes begin with them."""
+        return tuple(giveaways(self.target, self.classifier, self.ranges))
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -146,7 +146,7 @@ class NaiveBayes:
 
     @repeatable
     def overlap(self) -> Overlap:
-        return overlap(self.features, self.classifier.weighting)
+        return overlap(self.features, self.classifier.weighting, self.warnings)
 
     @repeatable
     def score(self, rows: Table, progress: Progress | None = None) -> Scores:

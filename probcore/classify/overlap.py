@@ -42,7 +42,7 @@ class Overlap:
         return self.weights.assign(**partners).reset_index(names="feature")
 
 
-def overlap(names: Sequence[str], weighting: Weighting | None) -> Overlap:
+def overlap(names: Sequence[str], weighting: Weighting | None, warnings: Sequence[str]) -> Overlap:
     if weighting is None:
         raise ProbcoreError("The textbook model assumes that no features overlap. Use the default model.")
     order = np.argsort(-weighting.information, kind="stable")
@@ -63,4 +63,4 @@ def overlap(names: Sequence[str], weighting: Weighting | None) -> Overlap:
     ]
     if telling == _MOST_SHOWN:
         notes.append(f"Overlaps are listed among the {_MOST_SHOWN} most telling features.")
-    return Overlap(weights, pd.DataFrame(correlations, shown, shown), tuple(notes))
+    return Overlap(weights, pd.DataFrame(correlations, shown, shown), (*warnings, *notes))

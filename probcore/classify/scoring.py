@@ -1,14 +1,14 @@
 """A whole table with its posteriors, and a word on everything in it that the model could not use."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from probcore import phrases
-from probcore.dataset import Dataset, Settings, Table, settings_like
+from probcore.dataset import Dataset, Table
 from probcore.results import Progress, labelled_frame
 
 if TYPE_CHECKING:
@@ -61,16 +61,8 @@ def score(model: "NaiveBayes", table: Table, progress: Progress | None) -> Score
         value_notes[_MOST_COLUMN_NOTES:] = [
             f"There are {len(value_notes) - _MOST_COLUMN_NOTES:,} more such columns."
         ]
-    return Scores(table, model.target, posterior, predicted, (*_column_notes(model, table), *value_notes))
-
-
-def reading_settings(data: Dataset, names: Sequence[str]) -> Settings:
-    """`settings_like`, a column at a time, since its time grows with the square of the columns."""
-    choices: dict[str, Any] = {}
-    for name in names:
-        for setting, value in settings_like(data, [name]).to_dict().items():
-            choices[setting] = choices.get(setting, {}) | value if isinstance(value, dict) else value
-    return Settings.from_dict(choices)
+    notes = (*model.warnings, *_column_notes(model, table), *value_notes)
+    return Scores(table, model.target, posterior, predicted, notes)
 
 
 def _column_notes(model: "NaiveBayes", table: Table) -> Iterator[str]:

@@ -34,6 +34,12 @@ def train(cases: Cases, textbook: bool, seed: int, progress: Progress | None = N
     return classifier
 
 
+def untempered(sample: Cases, seed: int) -> Classifier:
+    """The default model of a sample, without the refits that only adjust its weights."""
+    whole = sample.with_counts(sample.counts)
+    return _calibrated(whole, whole, seed)
+
+
 def _textbook(cases: Cases, seed: int) -> Classifier:
     sample = cases.sample(len(cases.labels), seed) if cases.has_text else cases
     features = tuple(
@@ -67,8 +73,7 @@ def _tempered(classifier: Classifier, sample: Cases, seed: int, progress: Progre
     split = split[split.any(1)]
     split = split[: np.searchsorted(np.cumsum(split.sum(1)), _ENOUGH_CHECKED * sample.repetition) + 1]
     for held in split:
-        rest = sample.with_counts(sample.counts - held)
-        part = _calibrated(rest, rest, seed)
+        part = untempered(sample.with_counts(sample.counts - held), seed)
         posterior = part.predict(sample, np.flatnonzero(held))
         evidence.append(np.log(posterior.clip(1e-300) / part.prior[:, None]))
         if progress:

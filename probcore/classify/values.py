@@ -100,6 +100,11 @@ def class_index(classes: Sequence[str], name: str) -> int:
     return classes.index(name)
 
 
+def rounded(value: float) -> float:
+    """Six significant digits, or every whole unit: enough for a reader, and none of a float's noise."""
+    return float(round(value) if abs(value) >= 1e5 else f"{value:.6g}")
+
+
 def _as_text(value: object) -> str:
     # pandas turns the codes 1, 2 into 1.0, 2.0 as soon as one is blank.
     return spell_number(float(value)) if isinstance(value, float | np.floating) else str(value)

@@ -11,11 +11,23 @@ def test_the_page_opens_on_a_case_and_follows_its_features():
     app = open_page("naive_bayes")
     assert "the chance that “survived” is “yes”" in page_text(app)
     assert "against 61.8% for always guessing “no”" in page_text(app)
-    app.selectbox(key="nb_value_label_passenger_class").set_value(None)
-    app.number_input[0].set_value(None).run()
+    assert "“sex” is filled in as an example" in page_text(app)
     assert [metric.value for metric in app.metric] == ["72.6%", "72.6%", "72.7%"]
     assert "339 of the 466 cases with sex = female" in page_text(app)
     assert "Finding out “passenger_class” would tell most" in page_text(app)
+
+
+def test_few_matching_rows_are_counted_and_one_click_clears_the_case():
+    app = open_page("naive_bayes")
+    app.selectbox(key="nb_value_label_passenger_class").set_value("1st")
+    app.number_input[0].set_value(2.0).run()
+    assert (app.metric[2].label, app.metric[2].value) == ("6 matching rows", "5 of 6")
+    next(button for button in app.button if button.label == "Clear the case").click().run()
+    assert "With nothing known about the case" in page_text(app.run())
+
+
+def test_the_page_opens_on_the_column_of_interest():
+    assert "the chance that “sex” is" in page_text(open_page("naive_bayes", outcome="sex"))
 
 
 @pytest.mark.parametrize("section", SECTIONS)

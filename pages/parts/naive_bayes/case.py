@@ -26,6 +26,8 @@ from probcore.classify.explanation import chance
 
 _FIRST_FEATURES = 5
 _MOST_OPTIONS = 1_000
+# A percentage of fewer rows than this looks more exact than it is.
+_FEWEST_FOR_A_SHARE = 30
 # Past this, testing takes longer than anyone wants to wait for a page to open.
 _MOST_FEATURES_TO_TEST = 100
 
@@ -43,7 +45,7 @@ def show(question: Question) -> None:
         show_chart(pc.plots.classify.waterfall(explanation), key="nb_waterfall")
         figures = st.container(horizontal=True)
     _show_beside(question, explanation, case, figures)
-    show_notes([*explanation.notes, *model.left_out])
+    show_notes([*_besides_warnings(explanation.notes, model), *model.left_out])
     show_exports(explanation, f"Chance of {model.target} for one case")
     if len(model.features) <= _MOST_FEATURES_TO_TEST:
         with section():
@@ -66,29 +68,51 @@ def _pick_class(model: pc.NaiveBayes) -> str | None:
 def _pick_case(question: Question, model: pc.NaiveBayes) -> dict[str, Any]:
     start = ask(pc.classify.starting_case, question.data, model)
     ranked = list(model.information.index)
-    names, fields = ranked[:_FIRST_FEATURES], st.container()
+    names, heading, fields = ranked[:_FIRST_FEATURES], st.container(), st.container()
     if others := ranked[_FIRST_FEATURES:]:
         names += pick_many("Set more features", others, "nb_more")
+    starts = [(question.data[name], start.get(name)) for name in names]
     with fields:
-        case = {name: _pick_value(question.data[name], start.get(name)) for name in names}
-    return {name: value for name, value in case.items() if value not in (None, "")}
+        values = {column.name: _pick_value(column, value) for column, value in starts}
+    case = {name: value for name, value in values.items() if value not in (None, "")}
+    with heading:
+        st.button(
+            "Clear the case", icon=":material/close:", on_click=_clear, args=(starts,), disabled=not case
+        )
+        example = [name for name in start if case.get(name) == start[name]]
+        filled = f"{phrases.names(example)} is filled in as an example." if example else "Set what you know."
+        st.caption(as_typed(filled))
+    return case
+
+
+def _field(column: pc.dataset.Column, start: Any) -> tuple[str, str]:
+    """How a feature's value is entered, and the widget's key."""
+    key = f"nb_value_{column.kind}_{column.name}"
+    if column.kind in ("number", "text"):
+        # A new starting value means a new table or target, where the old entry may make no sense.
+        return column.kind, f"{key}_{str(start)[:50]}"
+    is_list = column.kind == "label" and len(column.levels) <= _MOST_OPTIONS
+    return ("list", key) if is_list else ("typed", f"{key}_typed")
 
 
 def _pick_value(column: pc.dataset.Column, start: Any) -> Any:
-    label, key = as_typed(column.name), f"nb_value_{column.kind}_{column.name}"
-    options: dict[str, Any]
-    if column.kind in ("number", "text"):
-        # A new starting value means a new table or target, where the old entry may make no sense.
-        options = {"key": f"{key}_{str(start)[:50]}", "persist_state": "session", "placeholder": "(unknown)"}
-        st.session_state.setdefault(options["key"], start)
-        if column.kind == "text":
-            return st.text_area(label, value=None, height=140, **options)
-        return st.number_input(label, value=None, step=1.0, format="%g", **options)
-    if column.kind == "label" and len(column.levels) <= _MOST_OPTIONS:
-        options = {"format_func": lambda level: level or "(unknown)", "placeholder": "(unknown)"}
-        return pick_one(label, [None, *column.levels], key, start, **options)
-    hint = "YYYY-MM-DD" if column.kind == "date" else "(unknown)"
-    return pick_text(label, f"{key}_typed", start or "", placeholder=hint)
+    label, (field, key) = as_typed(column.name), _field(column, start)
+    options: dict[str, Any] = {"placeholder": "YYYY-MM-DD" if column.kind == "date" else "(unknown)"}
+    if field == "list":
+        levels = [None, *column.levels]
+        return pick_one(label, levels, key, start, format_func=lambda level: level or "(unknown)", **options)
+    if field == "typed":
+        return pick_text(label, key, start or "", **options)
+    st.session_state.setdefault(key, start)
+    options |= {"value": None, "key": key, "persist_state": "session"}
+    if field == "text":
+        return st.text_area(label, height=140, **options)
+    return st.number_input(label, step=1.0, format="%g", **options)
+
+
+def _clear(starts: list[tuple[pc.dataset.Column, Any]]) -> None:
+    for field, key in (_field(*each) for each in starts):
+        st.session_state[key] = "" if field in ("typed", "text") else None
 
 
 def _show_beside(
@@ -103,11 +127,19 @@ def _show_beside(
         hint = "Counts every feature in full, also where two say the same thing, so it is often too sure."
         st.metric("Textbook naive Bayes", chance(textbook[about]), help=hint)
         if matching.conditions:
-            st.metric("Matching rows", phrases.percent(matching.probability))
-    lines = [matching.summary, *matching.notes] if matching.conditions else []
+            few = f"{matching.count} of {matching.n}" if matching.n else "none"
+            share = phrases.percent(matching.probability) if matching.n >= _FEWEST_FOR_A_SHARE else few
+            st.metric(phrases.counted(matching.n, "matching row"), share)
+    notes = _besides_warnings(matching.notes, question.model())
+    lines = [matching.summary, *notes] if matching.conditions else []
     if sentences := " ".join([*lines, explanation.advice]).strip():
         st.markdown(as_typed(sentences))
     if len(textbook) > 2:
         columns = {"prior": explanation.prior, "this model": explanation.posterior, "textbook": textbook}
         frame = pd.DataFrame(columns).sort_values("this model", ascending=False)
         show_table(frame.map(chance).reset_index(names="class"), width="content")
+
+
+def _besides_warnings(notes: tuple[str, ...], model: pc.NaiveBayes) -> list[str]:
+    """The warnings already head the page."""
+    return [note for note in notes if note not in model.warnings]

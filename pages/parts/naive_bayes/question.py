@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 import probcore as pc
-from pages.parts import ask, offer_example, pick_many, pick_one, remember
+from pages.parts import ask, current_outcome, offer_example, pick_many, pick_one, remember
 
 
 @dataclass(frozen=True)
@@ -33,14 +33,21 @@ def pick_question(data: pc.Dataset) -> Question:
         offer_example("Naive Bayes needs a column to predict, with at least two values.", "titanic")
     left, right = st.columns([2, 3], vertical_alignment="bottom")
     with left:
-        target = pick_one("Predict", targets, "nb_target")
-    usual = pc.classify.default_features(data, target)
-    dates = [name for name in data.columns_of("date") if name != target]
-    usual_group = remember("nb_group", None, lambda: pc.classify.default_group(data))
-    groups = [name for name in data.columns_of("identifier", "label") if name != target]
+        target = pick_one("Predict", targets, "nb_target", current_outcome())
+    found = remember("nb_group", None, lambda: pc.classify.default_group(data))
+    usual_group = None if found == target else found
+    groups = [
+        name
+        for name in dict.fromkeys([None, found, *data.columns_of("identifier", "label")])
+        if name != target
+    ]
     with right, st.popover("Choose the features", icon=":material/tune:"):
-        chosen = pick_many("Predict from", [*usual, *dates], f"nb_features_{target}", usual)
+        features = st.container()
         hint = "When a person or item has several rows, name it here, so that it is never tested on itself."
-        group = pick_one("Keep rows together by", [None, *groups], "nb_group", usual_group, help=hint)
+        group = pick_one("Keep rows together by", groups, "nb_group", usual_group, help=hint)
+    usual = [name for name in pc.classify.default_features(data, target) if name != group]
+    dates = [name for name in data.columns_of("date") if name != target]
+    with features:
+        chosen = pick_many("Predict from", [*usual, *dates], f"nb_features_{target}", usual)
     choices: dict[str, Any] = {} if chosen == usual else {"features": chosen}
     return Question(data, target, choices if group == usual_group else choices | {"group": group or False})
