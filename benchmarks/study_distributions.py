@@ -11,7 +11,7 @@ import pandas as pd
 from scipy.special import expit, logit
 
 import probcore as pc
-from probcore.distributions import FAMILIES, Pooled, distribution, fit_column
+from probcore.distributions import FAMILIES, Pooled, distribution, fit_column, pool_per
 
 Random = np.random.Generator
 Design = Callable[[Random], tuple[Pooled, np.ndarray]]
@@ -41,6 +41,34 @@ def means(groups: int, spread: float, size: float, unequal: float = 0, skewed: b
     return design
 
 
+def ratios(groups: int, spread: float, size: float, noise: float) -> Design:
+    def design(random: Random) -> tuple[Pooled, np.ndarray]:
+        truth = random.lognormal(5, spread, groups)
+        group = np.repeat(np.arange(groups), np.ceil(size * random.lognormal(0, 0.7, groups)).astype(int))
+        values = truth[group] * random.gamma(noise**-2, noise**2, len(group))
+        frame = pd.DataFrame({"g": [f"g{each:03}" for each in group], "x": values})
+        return pc.pool_means(frame, "x", group="g"), truth
+
+    return design
+
+
+def exposed(groups: int, rows: int, events: float, noise: float, kind: str = "counts") -> Design:
+    """Each row's rate is its group's times a factor with standard deviation `noise`."""
+
+    def design(random: Random) -> tuple[Pooled, np.ndarray]:
+        truth, group = random.lognormal(2, 0.3, groups), np.repeat(np.arange(groups), rows)
+        exposure = events / 8 * random.lognormal(0, 1, groups)[group] * random.lognormal(0, 0.7, len(group))
+        expected = truth[group] * exposure * (random.gamma(noise**-2, noise**2, len(group)) if noise else 1)
+        outcome = random.gamma(expected) if kind == "amounts" else random.poisson(expected)
+        frame = pd.DataFrame({"g": [f"g{each:03}" for each in group], "y": outcome, "e": exposure})
+        if kind == "trials":
+            frame["e"] = np.ceil(1_000 * exposure)
+            return pc.pool_rates(frame, "y", "e", "g"), truth / 1_000
+        return pool_per(frame, "y", "e", "g"), truth
+
+    return design
+
+
 DESIGNS = {
     "rates: 2 groups": (rates(2, 0.1, 0.5, 100), 300),
     "rates: 10 identical groups": (rates(10, 0.3, 0, 30), 150),
@@ -52,6 +80,13 @@ DESIGNS = {
     "means: 50 groups, many of one row": (means(50, 0.5, 2), 100),
     "means: 20 groups, unequal variances": (means(20, 0.5, 8, unequal=1), 150),
     "means: 20 groups, log-normal noise": (means(20, 0.3, 10, skewed=True), 150),
+    "means: 30 groups far apart, rows within 10%": (ratios(30, 1, 6, 0.1), 100),
+    "means: 30 groups far apart, exponential rows": (ratios(30, 1.5, 10, 1), 100),
+    "per exposure: 20 groups of one Poisson row": (exposed(20, 1, 5, 0), 60),
+    "per exposure: 20 groups of 30 rows, mostly 0": (exposed(20, 30, 0.1, 0), 60),
+    "per exposure: 20 groups of 6 large, uneven rows": (exposed(20, 6, 1_000, 0.2), 60),
+    "per exposure: 20 groups of 6 amounts": (exposed(20, 6, 10, 0.2, "amounts"), 60),
+    "rates: 20 groups of 6 large, uneven rows": (exposed(20, 6, 1_000, 0.2, "trials"), 60),
 }
 
 

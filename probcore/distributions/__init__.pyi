@@ -28,6 +28,7 @@ from .limits import large_numbers as large_numbers
 from .limits import poisson_limit as poisson_limit
 from .pooling import Pooled as Pooled
 from .pooling import pool_means as pool_means
+from .pooling import pool_per as pool_per
 from .pooling import pool_rates as pool_rates
 from .shares import Shares as Shares
 from .shares import dirichlet_multinomial as dirichlet_multinomial

@@ -1,7 +1,7 @@
 """Refusing a bad number by its name."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from numbers import Real
 
 import numpy as np
@@ -51,22 +51,11 @@ def numbers(name: str, values: object, fewest: int, most: int) -> np.ndarray:
     return np.array([checked(f"Each entry of {name}", value) for value in values])
 
 
-def one_of(name: str, value: object, options: Collection[str]) -> None:
-    if not isinstance(value, str) or value not in options:
-        raise ProbcoreError(
-            f"{name} must be {phrases.names(options, 20, 'or')}, not {phrases.quoted(value)}."
-        )
-
-
 def successes_within_trials(successes: object, trials: object, of: str = "") -> tuple[int, int]:
     wins, tries = whole_number(f"successes{of}", successes), whole_number(f"trials{of}", trials)
     if wins > tries:
         raise ProbcoreError(f"successes{of} ({wins:,}) cannot be more than trials{of} ({tries:,}).")
     return wins, tries
-
-
-def generator(seed: object) -> np.random.Generator:
-    return np.random.default_rng(whole_number("seed", seed))
 
 
 def exact(value: float) -> str:

@@ -7,12 +7,14 @@ import numpy as np
 import pandas as pd
 
 from probcore import phrases
+from probcore.arguments import seeded
 from probcore.dataset import Dataset, Table, as_dataset
 from probcore.distributions import wording
-from probcore.distributions.checks import generator, numbers, positive, successes_within_trials
+from probcore.distributions.checks import numbers, positive, successes_within_trials
 from probcore.distributions.groups import group_names, level_place, mean_groups, rate_groups
 from probcore.distributions.hierarchy import beta_posterior, normal_posterior
 from probcore.distributions.pooling import rate_name
+from probcore.distributions.sizes import size_warning
 from probcore.errors import ProbcoreError
 from probcore.results import repeatable
 
@@ -68,7 +70,7 @@ def compare_rates(
         successes_within_trials(successes_a, trials_a, " of A"),
         successes_within_trials(successes_b, trials_b, " of B"),
     ]
-    (wins, tries), random = np.array(counts, float).T, generator(seed)
+    (wins, tries), random = np.array(counts, float).T, seeded(seed)
     if not tries.all():
         raise ProbcoreError(
             f"trials of {'B' if tries[0] else 'A'} is 0. Each group needs at least one trial."
@@ -105,13 +107,14 @@ def compare_groups(
             raise ProbcoreError(
                 "A beta prior applies to rates. Name the level that is a success, or drop it."
             )
-        groups, notes = mean_groups(pair, outcome, None, group)
+        groups, notes, _ = mean_groups(pair, outcome, None, group)
+        notes += size_warning(as_dataset(data), outcome)
     else:
         groups, notes = rate_groups(pair, outcome, None, group, success)
     groups = groups.iloc[[level_place(group, pd.Index(groups["group"]), name) for name in names]]
     if success is None:
         raw, errors = groups["raw"].to_numpy(), groups["std_error"].to_numpy()
-        draws = normal_posterior(raw, errors, None, None, _DRAWS, generator(seed)).draw(slice(2))
+        draws = normal_posterior(raw, errors, None, None, _DRAWS, seeded(seed)).draw(slice(2))
         return _comparison(names, f"average {phrases.quoted(outcome)}", False, raw, draws, [*notes, _POOLED])
     (wins_a, tries_a), (wins_b, tries_b) = groups[["successes", "trials"]].to_numpy()
     result = compare_rates(wins_a, tries_a, wins_b, tries_b, prior, seed)

@@ -9,11 +9,11 @@ import pandas as pd
 from scipy import special
 
 from probcore import phrases
+from probcore.arguments import seeded
 from probcore.distributions import wording
 from probcore.distributions.checks import (
     checked,
     exact,
-    generator,
     numbers,
     positive,
     successes_within_trials,
@@ -110,7 +110,7 @@ def flip_coin(
 ) -> Update:
     """Beliefs after the first `flips` of one seeded run, so that each step extends the one before."""
     flips = whole_number("flips", flips, 0, MOST_FLIPS)
-    heads = generator(seed).random(flips) < checked("chance", chance, 0, 1)
+    heads = seeded(seed).random(flips) < checked("chance", chance, 0, 1)
     update = beta_binomial(int(heads.sum()), flips, prior, level=level)
     evidence = f"After {phrases.counted(heads.sum(), 'head')} in {phrases.counted(flips, 'flip')}"
     return replace(

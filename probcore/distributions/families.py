@@ -5,8 +5,8 @@ import math
 import numpy as np
 from scipy import stats
 
+from probcore.arguments import require_choice
 from probcore.distributions import estimators
-from probcore.distributions.checks import one_of
 from probcore.distributions.family import Family, Parameter
 
 _TABLE = (
@@ -192,5 +192,5 @@ FAMILIES = {family.name: family for family in _TABLE}
 
 
 def family_named(name: str) -> Family:
-    one_of("The family", name, FAMILIES)
+    require_choice(name, "family", FAMILIES)
     return FAMILIES[name]

@@ -1,39 +1,29 @@
 """From raw rows or ready-made summaries to one line per group."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from probcore import phrases
 from probcore.dataset import Dataset, spell_number
 from probcore.distributions.checks import MOST_COUNT, exact
+from probcore.distributions.noise import Rows, dispersions, grows_with_level, steadied_variances, widening
 from probcore.distributions.observed import left_out, number_column
 from probcore.errors import ProbcoreError
-from probcore.intervals import Z95
 
 MOST_GROUPS = 50_000
-
-
-@dataclass(frozen=True, eq=False)
-class Rows:
-    """The usable rows of a table, each with its group."""
-
-    positions: np.ndarray
-    codes: np.ndarray
-    weights: np.ndarray
-    names: pd.Index
-    notes: list[str]
-
-    def total(self, figures: np.ndarray | float = 1.0) -> np.ndarray:
-        return np.bincount(self.codes, self.weights * figures, len(self.names))
+_UNEVEN = "The intervals allow for how much the rows of each group differ from one another."
 
 
 def rate_groups(
     data: Dataset, successes: str, trials: str | None, group: str | None, success: str | None
 ) -> tuple[pd.DataFrame, list[str]]:
-    """Successes and trials per group. Without `trials`, each row is one trial."""
+    """Successes and trials per group. Without `trials`, each row is one trial.
+
+    Where a group's rows differ beyond chance, `dispersion` says how many trials count as one.
+    """
+    uneven = {}
     if trials is None:
         rows = _rows(data, _needed(group, "a column of trials"), data.complete([successes]), [successes])
         wins, tries = rows.total(_outcomes(data, successes, success)[rows.positions]), rows.total()
@@ -48,22 +38,29 @@ def rate_groups(
                 f"({tries[over[0]]:,.0f}). Check that the two columns are the right way round."
             )
         rows = _rows(data, group, data.complete([successes, trials]), [successes, trials])
-        wins, tries = rows.total(wins[rows.positions]), rows.total(tries[rows.positions])
+        wins, tries = wins[rows.positions], tries[rows.positions]
+        uneven = _uneven_rates(rows, wins, tries)
+        wins, tries = rows.total(wins), rows.total(tries)
     if tries.max() > MOST_COUNT:
         raise ProbcoreError(f"A group has {tries.max():.3g} trials, more than can be counted exactly.")
     counts = {"successes": wins.astype(np.int64), "trials": tries.astype(np.int64)}
-    frame, untried = pd.DataFrame({"group": rows.names, **counts}), rows.names[tries == 0]
+    frame, untried = pd.DataFrame({"group": rows.names, **counts, **uneven}), rows.names[tries == 0]
     notes = [f"Left out for having no trials: {phrases.names(untried)}."] if len(untried) else []
-    return frame[tries > 0].reset_index(drop=True), rows.notes + notes
+    return frame[tries > 0].reset_index(drop=True), rows.notes + notes + [_UNEVEN] * bool(uneven)
 
 
 def mean_groups(
-    data: Dataset, estimate: str, std_error: str | None, group: str | None
-) -> tuple[pd.DataFrame, list[str]]:
-    """An estimate and its standard error per group. Without `std_error`, each row is one measurement."""
+    data: Dataset, estimate: str, std_error: str | None, group: str | None, may_use_ratios: bool = False
+) -> tuple[pd.DataFrame, list[str], bool]:
+    """An estimate and its standard error per group, notes, and whether the groups differ by ratios.
+
+    Without `std_error`, each row is one measurement.
+    """
     values = number_column(data, estimate).values
     if std_error is None:
-        return _averages(data, estimate, values, _needed(group, "a column of standard errors"))
+        return _averages(
+            data, estimate, values, _needed(group, "a column of standard errors"), may_use_ratios
+        )
     if estimate == std_error:
         raise ProbcoreError(f"{phrases.quoted(estimate)} cannot be both the estimate and its standard error.")
     errors = number_column(data, std_error).values
@@ -77,7 +74,41 @@ def mean_groups(
     precisions = (unit / errors[rows.positions]) ** 2
     total = rows.total(precisions)
     raw = rows.total(precisions * values[rows.positions]) / total
-    return pd.DataFrame({"group": rows.names, "raw": raw, "std_error": unit / np.sqrt(total)}), rows.notes
+    frame = pd.DataFrame({"group": rows.names, "raw": raw, "std_error": unit / np.sqrt(total)})
+    return frame, rows.notes, False
+
+
+def exposure_groups(
+    data: Dataset, outcome: str, exposure: str, group: str | None
+) -> tuple[pd.DataFrame, list[str]]:
+    """The total outcome and exposure per group, and the total's variance as a multiple of itself."""
+    name = phrases.quoted(outcome)
+    if outcome == exposure:
+        raise ProbcoreError(f"{name} cannot be both the outcome and what it is measured per.")
+    amounts, exposures = _amounts(data, outcome), _amounts(data, exposure)
+    if len(bad := np.flatnonzero((exposures == 0) & (amounts > 0))):
+        raise ProbcoreError(
+            f"In row {bad[0] + 1:,}, {name} is {exact(amounts[bad[0]])} but {phrases.quoted(exposure)} is 0, "
+            "so it has no rate. Correct that row, or choose another column."
+        )
+    usable = np.isfinite(amounts) & np.isfinite(exposures) & (exposures > 0)
+    rows = _rows(data, group, usable, [outcome, exposure])
+    amounts, exposures = amounts[rows.positions], exposures[rows.positions]
+    if not amounts.any():
+        raise ProbcoreError(f"{name} is 0 in every row, so there is nothing to rank. Choose another column.")
+    chance = np.full(len(rows.names), float(not (amounts % 1).any()))
+    dispersion = dispersions(rows, amounts, exposures, chance)
+    if dispersion is None and not chance.any():
+        raise ProbcoreError(
+            f"{name} is not a count of events, so only the variation among a group's rows can tell chance "
+            "from real differences, and there is none. Choose groups that have several rows each."
+        )
+    figures = {"total": rows.total(amounts), "exposure": rows.total(exposures)}
+    frame = pd.DataFrame(
+        {"group": rows.names, **figures, "dispersion": chance if dispersion is None else dispersion}
+    )
+    independent = f"{name} is read as a count of independent events. If they come in bursts, trust it less."
+    return frame, [*rows.notes, independent if dispersion is None else _UNEVEN]
 
 
 def group_names(data: Dataset, group: str) -> tuple[np.ndarray, pd.Index]:
@@ -139,9 +170,32 @@ def _counts(data: Dataset, name: str) -> np.ndarray:
     if len(bad := np.flatnonzero((values < 0) | (values > MOST_COUNT) | (values > np.floor(values)))):
         raise ProbcoreError(
             f"{phrases.quoted(name)} must hold counts, but row {bad[0] + 1:,} has {exact(values[bad[0]])}. "
-            "Choose a column of whole numbers from 0 up."
+            "Choose a column of whole numbers from 0 up, or rank the outcome per this column."
         )
     return values
+
+
+def _amounts(data: Dataset, name: str) -> np.ndarray:
+    values = number_column(data, name).values
+    if len(bad := np.flatnonzero((values < 0) | (values > MOST_COUNT))):
+        raise ProbcoreError(
+            f"{phrases.quoted(name)} must hold amounts from 0 to {MOST_COUNT:.0e}, but row {bad[0] + 1:,} "
+            f"has {exact(values[bad[0]])}. Choose another column, or compare plain averages."
+        )
+    return values
+
+
+def _uneven_rates(rows: Rows, wins: np.ndarray, tries: np.ndarray) -> dict[str, np.ndarray]:
+    tried, totals = tries > 0, rows.total(tries)
+    rows = replace(rows, codes=rows.codes[tried], weights=rows.weights[tried])
+    rates = rows.total(wins[tried]) / np.maximum(totals, 1)
+    # Counting the rarer outcome gives the same answer whichever is called a success.
+    rarer = np.where(rates[rows.codes] > 0.5, (tries - wins)[tried], wins[tried])
+    chance = np.maximum(rates, 1 - rates)
+    dispersion = dispersions(rows, rarer, tries[tried], chance)
+    return (
+        {} if dispersion is None else {"dispersion": np.minimum(dispersion / chance, np.maximum(totals, 1))}
+    )
 
 
 def _outcomes(data: Dataset, name: str, success: str | None) -> np.ndarray:
@@ -168,7 +222,9 @@ def level_place(column: str, levels: pd.Index, level: object) -> int:
     return int(np.flatnonzero(levels == str(level))[0])
 
 
-def _averages(data: Dataset, name: str, values: np.ndarray, group: str) -> tuple[pd.DataFrame, list[str]]:
+def _averages(
+    data: Dataset, name: str, values: np.ndarray, group: str, may_use_ratios: bool
+) -> tuple[pd.DataFrame, list[str], bool]:
     rows = _rows(data, group, np.isfinite(values), [name])
     values, sizes = values[rows.positions], rows.total()
     means = rows.total(values) / sizes
@@ -180,31 +236,13 @@ def _averages(data: Dataset, name: str, values: np.ndarray, group: str) -> tuple
             "cannot be told from real differences. Use groups of several rows, or name standard errors."
         )
     squares = (residuals / unit) ** 2
-    variances, dof = _steadied_variances(rows.total(squares), rows.total(squares**2), sizes)
-    # Widened as Student's interval is, because the variance is itself an estimate.
-    errors = unit * np.sqrt(variances / sizes) * special.stdtrit(dof, 0.975) / Z95
-    figures = {"rows": sizes.astype(np.int64), "raw": means, "std_error": errors}
-    return pd.DataFrame({"group": rows.names, **figures}), rows.notes
-
-
-def _steadied_variances(
-    squares: np.ndarray, fourths: np.ndarray, sizes: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each group's variance, drawn towards the common one as far as it is uncertain, and its dof.
-
-    A few rows that happen to agree must not pass for precision, and one row has no variance at all.
-    This is moderation on the scale of logarithms, in the spirit of Smyth (2004).
-    """
-    dof, measured = np.maximum(sizes - 1, 1), sizes > 1
-    common = squares.sum() / dof[measured].sum()
-    kurtosis = fourths.sum() * dof[measured].sum() / squares.sum() ** 2
-    # Rows that all agree are read as if one more had differed by the common amount.
-    own = np.where(squares > 1e-20, squares, common) / dof
-    apart = np.log(own / common) - special.digamma(dof / 2) + np.log(dof / 2)
-    noise = special.polygamma(1, dof / 2) + np.log1p(max(kurtosis - 3, 0) / sizes)
-    real = max(np.average(apart[measured] ** 2 - noise[measured], weights=1 / (1 + noise[measured]) ** 2), 0)
-    trust = measured * real / (real + noise)
-    uncertainty = (1 - trust) * real + (1 - trust) ** 2 * 2 / dof[measured].sum()
-    return common * np.exp(trust * apart), np.maximum(
-        2 / np.maximum(uncertainty, 1e-12), 2 - (dof[measured].sum() < 2)
+    by_ratios = (
+        may_use_ratios and values.min() >= 0 and grows_with_level(means / unit, rows.total(squares), sizes)
     )
+    # Then what groups have in common is the spread as a share of the average.
+    scales = means / means.max() if by_ratios else np.ones(len(means))
+    squares /= scales[rows.codes] ** 2
+    variances, dof = steadied_variances(rows.total(squares), rows.total(squares**2), sizes)
+    errors = unit * scales * np.sqrt(variances / sizes) * widening(dof)
+    figures = {"rows": sizes.astype(np.int64), "raw": means, "std_error": errors}
+    return pd.DataFrame({"group": rows.names, **figures}), rows.notes, bool(by_ratios)

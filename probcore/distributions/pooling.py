@@ -1,17 +1,20 @@
 """Which group is really best? Raw figures beside pooled ones, which allow for luck in small groups."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from probcore import phrases
+from probcore.arguments import require_choice, seeded
 from probcore.dataset import Table, as_dataset
 from probcore.distributions import wording
-from probcore.distributions.checks import generator, numbers, one_of, positive
-from probcore.distributions.groups import mean_groups, rate_groups
+from probcore.distributions.checks import numbers, positive
+from probcore.distributions.groups import exposure_groups, mean_groups, rate_groups
 from probcore.distributions.hierarchy import Posterior, beta_posterior, normal_posterior
+from probcore.distributions.scales import gamma_posterior, log_normal_posterior
+from probcore.distributions.sizes import size_warning
 from probcore.errors import ProbcoreError
 from probcore.results import Progress, repeatable
 
@@ -30,6 +33,8 @@ class Pooled:
     rates: bool
     best: str
     notes: list[str]
+    # What the summary must not be read without.
+    cautions: Sequence[str] = ()
 
     @property
     def ranked(self) -> pd.DataFrame:
@@ -38,6 +43,9 @@ class Pooled:
 
     @property
     def summary(self) -> str:
+        return " ".join([self._verdict(), *self.cautions])
+
+    def _verdict(self) -> str:
         ranked, sign = self.ranked, 1 if self.best == "highest" else -1
         # A group with the worst raw figure can come first only because so little is known about it.
         ahead = ranked[sign * ranked["raw"] > (sign * ranked["raw"]).min()]
@@ -49,7 +57,8 @@ class Pooled:
         raw = wording.figure(first["raw"], first["high"] - first["low"], self.rates)
         if first["chance_best"] >= _CLEAR:
             return (
-                f"{name} has the {self.best} {self.measure}: {pooled}. "
+                f"{name} has the {self.best} {self.measure}: a pooled estimate of {pooled} "
+                f"against a raw {raw}. "
                 f"The chance that it is truly the {self.best} of the {len(ranked):,} groups is {chance}."
             )
         text = (
@@ -85,10 +94,11 @@ def pool_rates(
     With `trials`, each row is a summary, and rows of the same `group` are added. Without, each row is one
     trial of its `group`, and `success` is the level of `successes` that counts.
     """
-    one_of("prior", prior, ("default", "bda3"))
+    require_choice(prior, "prior", ("default", "bda3"))
     groups, notes = rate_groups(as_dataset(data), successes, trials, group, success)
     wins, tries = groups["successes"].to_numpy(float), groups["trials"].to_numpy(float)
-    posterior = beta_posterior(wins, tries, prior, _draws(groups, best), generator(seed))
+    worth = 1 / np.asarray(groups.get("dispersion", 1.0))
+    posterior = beta_posterior(worth * wins, worth * tries, prior, _draws(groups, best), seeded(seed))
     groups = _with_estimates(groups.assign(raw=wins / tries), posterior, best, progress)
     measure = rate_name(successes, success)
     return _pooled(groups, posterior, measure, True, best, notes)
@@ -118,11 +128,43 @@ def pool_means(
         mean, sd = numbers("mean_prior", mean_prior, 2, 2)
         centre = mean, positive("The sd of mean_prior", sd)
     scale = None if spread_scale is None else positive("spread_scale", spread_scale)
-    groups, notes = mean_groups(as_dataset(data), estimate, std_error, group)
+    data = as_dataset(data)
+    groups, notes, by_ratios = mean_groups(data, estimate, std_error, group, centre is None and scale is None)
     raw, errors = groups["raw"].to_numpy(), groups["std_error"].to_numpy()
-    posterior = normal_posterior(raw, errors, centre, scale, _draws(groups, best), generator(seed))
+    if by_ratios:
+        posterior = log_normal_posterior(raw, errors, _draws(groups, best), seeded(seed))
+        notes.append("Groups with larger averages also vary more, so they are pooled by ratios.")
+    else:
+        posterior = normal_posterior(raw, errors, centre, scale, _draws(groups, best), seeded(seed))
     measure = f"{'' if std_error else 'average '}{phrases.quoted(estimate)}"
-    return _pooled(_with_estimates(groups, posterior, best, progress), posterior, measure, False, best, notes)
+    groups = _with_estimates(groups, posterior, best, progress)
+    cautions = [] if std_error else size_warning(data, estimate)
+    return replace(_pooled(groups, posterior, measure, False, best, notes), cautions=cautions)
+
+
+@repeatable
+def pool_per(
+    data: Table,
+    outcome: str,
+    exposure: str,
+    group: str | None = None,
+    *,
+    best: str = "highest",
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> Pooled:
+    """Pool each group's `outcome` per unit of `exposure`, such as deaths per head or faults per hour.
+
+    Rates are per 10, 100 or more units where they would be under 1; `measure` says which.
+    """
+    groups, notes = exposure_groups(as_dataset(data), outcome, exposure, group)
+    totals, exposures, dispersions = groups[["total", "exposure", "dispersion"]].to_numpy().T
+    units = 10 ** max(np.ceil(np.log10(exposures.sum() / totals.sum())), 0)
+    posterior = gamma_posterior(totals, exposures / units, dispersions, _draws(groups, best), seeded(seed))
+    groups = _with_estimates(groups.assign(raw=totals / exposures * units), posterior, best, progress)
+    per = "per" if units == 1 else f"per {phrases.number(units)}"
+    measure = f"{phrases.quoted(outcome)} {per} {phrases.quoted(exposure)}"
+    return _pooled(groups, posterior, measure, False, best, notes)
 
 
 def rate_name(successes: str, success: str | None) -> str:
@@ -130,7 +172,7 @@ def rate_name(successes: str, success: str | None) -> str:
 
 
 def _draws(groups: pd.DataFrame, best: str) -> int:
-    one_of("best", best, ("highest", "lowest"))
+    require_choice(best, "direction", ("highest", "lowest"))
     if len(groups) < 2:
         raise ProbcoreError(
             f"Pooling needs at least two groups with data, not {len(groups)}. "

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from probcore import phrases
+from probcore.arguments import require_choice
 from probcore.dataset import Dataset, matches
-from probcore.distributions.checks import one_of, whole_number
+from probcore.distributions.checks import whole_number
 from probcore.errors import ProbcoreError
 from probcore.results import repeatable
 from probcore.tables import Probability, probability
@@ -62,7 +63,7 @@ def space_event(space: str, size: int, event: str, given: str | None = None) -> 
 
 def _outcomes(space: str, size: int) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The columns that events may name, and each outcome's name and place in a grid."""
-    one_of("The sample space", space, SPACES)
+    require_choice(space, "sample space", SPACES)
     size = whole_number(f"The number of {space}", size, 1, SPACES[space])
     frame, names = {"coins": _coins, "dice": _dice, "cards": _cards}[space](size)
     across = max(1, size // 2)

@@ -7,6 +7,7 @@ import pandas as pd
 
 from probcore.dataset import Dataset
 from probcore.distributions.groups import MOST_GROUPS
+from probcore.distributions.sizes import is_named, size_column
 
 _TRIALS = re.compile(
     r"(^|_)(n|trials?|attempts?|tries|at_?bats|total|size|visits|visitors|sessions|sent|impressions|tested)($|_)"
@@ -18,12 +19,17 @@ _MOST_CODES = 30
 _SUCCESSES = ("yes", "true", "1", "y", "success", "admitted", "pass", "won")
 
 
-def number_columns(data: Dataset) -> list[str]:
-    """Every column of numbers: measurements first, then codes, calendar parts and constants."""
+def number_columns(data: Dataset, first: str | None = None) -> list[str]:
+    """Every column of numbers: `first`, measurements, then codes, calendar parts and constants."""
     names = [name for name in data.columns if data[name].holds_numbers]
     return sorted(
         names,
-        key=lambda name: (data[name].kind == "constant", _named(_TIMES, name), _is_code(data, name)),
+        key=lambda name: (
+            name != first,
+            data[name].kind == "constant",
+            is_named(_TIMES, name),
+            _is_code(data, name),
+        ),
     )
 
 
@@ -33,25 +39,31 @@ def likely_success(levels: pd.Index) -> str:
 
 def counts_pair(data: Dataset) -> tuple[str, str] | None:
     """Successes and trials, if a column is named like trials and another never exceeds it."""
-    whole = [name for name in number_columns(data) if _holds_counts(data, name)]
-    for trials in [name for name in whole if _named(_TRIALS, name)][:3]:
+    whole = [name for name in number_columns(data) if holds_counts(data, name)]
+    for trials in [name for name in whole if is_named(_TRIALS, name)][:3]:
         limit = data[trials].as_numbers().values
         for successes in whole[:10]:
-            if successes != trials and not _named(_TIMES, successes):
+            if successes != trials and not is_named(_TIMES, successes):
                 wins = data[successes].as_numbers().values
                 if not (wins > limit).any():
                     return successes, trials
     return None
 
 
+def sized_pair(data: Dataset, first: str | None = None) -> tuple[str, str] | None:
+    """A count, and a column of sizes that it follows."""
+    counts = [name for name in number_columns(data, first) if holds_counts(data, name)]
+    return next(((name, size) for name in counts[:10] if (size := size_column(data, name))), None)
+
+
 def estimate_pair(data: Dataset) -> tuple[str, str] | None:
     """An estimate and its standard error: a column named like one, and the column of numbers before it."""
     names = [name for name in data.columns if data[name].holds_numbers]
-    return next((pair for pair in pairwise(names) if _named(_ERRORS, pair[1])), None)
+    return next((pair for pair in pairwise(names) if is_named(_ERRORS, pair[1])), None)
 
 
-def outcome_and_group(data: Dataset) -> tuple[str, str] | None:
-    """A yes-or-no or number column, and a column of groups with a few rows each."""
+def outcome_and_group(data: Dataset, first: str | None = None) -> tuple[str, str] | None:
+    """`first`, or else a yes-or-no or number column, and a column of groups with a few rows each."""
     sizes = {name: len(data[name].distinct) for name in data.columns_of("label", "identifier", "number")}
     groups = [
         name
@@ -63,9 +75,8 @@ def outcome_and_group(data: Dataset) -> tuple[str, str] | None:
     worded = [name for name in binary if likely_success(data[name].levels).lower() in _SUCCESSES]
     numbers = [name for name in number_columns(data) if data[name].kind in ("number", "label")]
     groups.sort(key=lambda name: (data[name].kind == "number", sizes[name] > 1_000, sizes[name] == 2))
-    pairs = (
-        (outcome, group) for outcome in worded + numbers + labels for group in groups if group != outcome
-    )
+    outcomes = ([first] if first else []) + worded + numbers + labels
+    pairs = ((outcome, group) for outcome in outcomes for group in groups if group != outcome)
     return next(pairs, None)
 
 
@@ -75,10 +86,6 @@ def _is_code(data: Dataset, name: str) -> bool:
     return data[name].kind != "number" or (len(values) > 1 and (values[0], values[-1]) == (1, len(values)))
 
 
-def _holds_counts(data: Dataset, name: str) -> bool:
+def holds_counts(data: Dataset, name: str) -> bool:
     values = data[name].as_numbers().distinct.to_numpy(float)
     return bool(len(values)) and values[0] >= 0 and values[-1] < 1e15 and not (values[:1_000] % 1).any()
-
-
-def _named(pattern: re.Pattern[str], name: str) -> bool:
-    return bool(pattern.search(re.sub(r"\W+", "_", name.lower())))

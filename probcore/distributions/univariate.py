@@ -11,8 +11,9 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from probcore import phrases
+from probcore.arguments import seeded
 from probcore.distributions import wording
-from probcore.distributions.checks import MOST_COUNT, checked, exact, generator, whole_number
+from probcore.distributions.checks import MOST_COUNT, checked, exact, whole_number
 from probcore.distributions.families import family_named
 from probcore.distributions.family import Family, Values
 from probcore.distributions.observed import Observed, tally
@@ -69,7 +70,7 @@ class Distribution:
         return np.maximum(np.where(under > 0.5, upper_tail, self.cdf(high) - under), 0.0)
 
     def sample(self, size: int, seed: int = 0) -> np.ndarray:
-        size, random = whole_number("size", size, 0, MOST_DRAWS), generator(seed)
+        size, random = whole_number("size", size, 0, MOST_DRAWS), seeded(seed)
         return self._call("rvs", size=size, random_state=random)
 
     @cached_property

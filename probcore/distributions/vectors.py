@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike
 from scipy import special, stats
 
 from probcore import phrases
-from probcore.distributions.checks import checked, exact, generator, numbers, positive, whole_number
+from probcore.arguments import seeded
+from probcore.distributions.checks import checked, exact, numbers, positive, whole_number
 from probcore.distributions.univariate import MOST_DRAWS, Distribution, distribution
 from probcore.errors import ProbcoreError
 from probcore.results import repeatable
@@ -47,7 +48,7 @@ class Multinomial(RandomVector):
         return stats.multinomial.pmf(counts, self.n, self.probabilities)
 
     def sample(self, size: int, seed: int = 0) -> np.ndarray:
-        return generator(seed).multinomial(self.n, self.probabilities, self._size(size))
+        return seeded(seed).multinomial(self.n, self.probabilities, self._size(size))
 
     @property
     def summary(self) -> str:
@@ -70,7 +71,7 @@ class Dirichlet(RandomVector):
         return np.exp(constant + special.xlogy(self.alpha - 1, shares).sum(axis=-1))
 
     def sample(self, size: int, seed: int = 0) -> np.ndarray:
-        return generator(seed).dirichlet(self.alpha, self._size(size))
+        return seeded(seed).dirichlet(self.alpha, self._size(size))
 
     @property
     def summary(self) -> str:
@@ -94,7 +95,7 @@ class MultivariateNormal(RandomVector):
         return stats.multivariate_normal.pdf(scores, cov=self.covariance / np.outer(sds, sds)) / sds.prod()
 
     def sample(self, size: int, seed: int = 0) -> np.ndarray:
-        return generator(seed).multivariate_normal(
+        return seeded(seed).multivariate_normal(
             self.mean, self.covariance, self._size(size), method="cholesky"
         )
 

@@ -4,6 +4,7 @@ import pytest
 import probcore as pc
 from pages.parts.updating.beliefs import MEAN, RATE, SHARES
 from probcore.dataset import read_example
+from tests.distributions.regions import regions
 from tests.support import open_page, page_text
 
 SECTIONS = ["Update a belief", "Compare two groups", "Rank many groups"]
@@ -39,6 +40,22 @@ def test_a_coin_is_flipped_step_by_step():
     for label in ("Flip 10", "Flip 1"):
         next(button for button in app.button if button.label == label).click().run()
     assert "in 11 flips" in page_text(app)
+
+
+@pytest.mark.parametrize("state", [{"outcome": "deaths"}, {"updating_layout": "Successes and trials"}])
+def test_an_outcome_that_follows_size_is_ranked_per_head(state):
+    app = open_page("bayesian_updating", pc.Dataset(regions()), updating_section=SECTIONS[2], **state)
+    assert "“north c” has the highest “deaths” per 10,000 “population”" in page_text(app)
+
+
+@pytest.mark.parametrize("layout", ["Successes and trials", "An estimate and its error"])
+def test_summaries_wait_for_their_columns_where_none_suggest_themselves(layout):
+    app = updating(read_example("penguins"), section=SECTIONS[2], layout=layout)
+    assert not app.warning and "Choose the two columns" in page_text(app)
+
+
+def test_the_page_opens_on_the_column_of_interest():
+    assert "the true mean of “age”" in page_text(open_page("bayesian_updating", outcome="age"))
 
 
 def test_tables_of_summaries_are_recognised():

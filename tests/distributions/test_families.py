@@ -123,7 +123,7 @@ def test_d1_beta_densities_at_their_edges():
         ("binomial", {"n": 2.5, "p": 0.5}, "n must be a whole number"),
         ("binomial", {"n": 5, "p": 1.2}, "p must be a number at least 0 and at most 1, not 1.2"),
         ("uniform", {"low": 3, "high": 3}, r"low \(3\) must be below high \(3\)"),
-        ("cauchy", {}, "not “cauchy”"),
+        ("cauchy", {}, "no family “cauchy”"),
     ],
 )
 def test_bad_parameters_are_refused_by_name(family, parameters, message):

@@ -1,28 +1,18 @@
 """Controls that the Distributions and Bayesian updating pages share."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 import streamlit as st
 
 from pages.parts import pick_one, section, show_answer, show_exports
-from pages.parts.session import visit
 from probcore.distributions import FAMILIES
 from probcore.results import Result
-
-P = ParamSpec("P")
-R = TypeVar("R")
 
 
 def live(show: Callable[..., None]) -> Callable[..., None]:
     """Redraw only this part of the page when one of its controls moves."""
     return st.fragment(section()(show))
-
-
-def ask_live(function: Callable[P, R], /, *args: P.args, **kwargs: P.kwargs) -> R:
-    """`ask` for quick work in a live part, which may not draw the page's spinner outside itself."""
-    answers = visit().answers
-    return answers.answer(answers.describe(function, *args, **kwargs))
 
 
 def slide(label: str, low: Any, high: Any, default: Any, step: Any, key: str) -> Any:

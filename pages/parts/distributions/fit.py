@@ -6,6 +6,7 @@ import probcore as pc
 from pages.parts import (
     ask,
     current_dataset,
+    current_outcome,
     offer_example,
     pick_one,
     show_chart,
@@ -23,7 +24,7 @@ from probcore.distributions.wording import estimate
 
 def show() -> None:
     data = current_dataset()
-    if not (columns := number_columns(data)):
+    if not (columns := number_columns(data, current_outcome())):
         offer_example("Fitting needs a column of numbers, and this table has none.", "horse_kicks")
     left, right = st.columns(2)
     with left:

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from pages.parts import pick_one, pick_view
-from pages.parts.distributions.controls import ask_live, live, show_result, slide, slide_over, type_number
+from pages.parts import ask, pick_one, pick_view
+from pages.parts.distributions.controls import live, show_result, slide, slide_over, type_number
 from probcore import distributions
 from probcore.distributions import Distribution, distribution
 
@@ -36,7 +36,7 @@ def _central_limit() -> None:
         n = slide_over("Draws in each average", _SIZES, 5, "distributions_average_of")
         source, seed = _pick_source()
     with picture:
-        show_result(ask_live(distributions.central_limit, source, n, seed), "The central limit theorem")
+        show_result(ask(distributions.central_limit, source, n, seed), "The central limit theorem")
 
 
 @live
@@ -46,9 +46,7 @@ def _large_numbers() -> None:
         draws = slide_over("Draws", _MANY, 1_000, "distributions_run_length")
         source, seed = _pick_source()
     with picture:
-        show_result(
-            ask_live(distributions.large_numbers, source, draws, seed=seed), "The law of large numbers"
-        )
+        show_result(ask(distributions.large_numbers, source, draws, seed=seed), "The law of large numbers")
 
 
 @live
@@ -58,7 +56,7 @@ def _poisson() -> None:
         n = slide_over("Trials, n", [10, 12, 15, *_MANY], 10, "distributions_limit_n")
         rate = slide("Expected successes, λ = np", 0.0, 10.0, 4.0, 0.1, "distributions_limit_rate")
     with picture:
-        show_result(ask_live(distributions.poisson_limit, rate, n), "From binomial to Poisson")
+        show_result(ask(distributions.poisson_limit, rate, n), "From binomial to Poisson")
 
 
 def _pick_source() -> tuple[Distribution, int]:

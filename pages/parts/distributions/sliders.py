@@ -10,6 +10,7 @@ from plotly.graph_objects import Figure
 from pages.parts import (
     ask,
     current_dataset,
+    current_outcome,
     pick_one,
     pick_view,
     section,
@@ -18,7 +19,7 @@ from pages.parts import (
     show_sentence,
 )
 from pages.parts.distributions.bench import Bench, current_bench, set_up
-from pages.parts.distributions.controls import ask_live, live, pick_family
+from pages.parts.distributions.controls import live, pick_family
 from probcore import phrases
 from probcore.distributions import FAMILIES, Distribution, Range, distribution, fit_column
 from probcore.distributions.stage import Stage
@@ -33,7 +34,7 @@ _DRAWS = [0, 30, 100, 1_000, 10_000]
 
 def show() -> None:
     data, (left, right), fits = current_dataset(), st.columns(2), None
-    columns = number_columns(data)
+    columns = number_columns(data, current_outcome())
     first = next((name for name in columns if data[name].kind == "number"), None)
     with right:
         column = pick_one("Start from the fit to", [None, *columns], "distributions_start", first)
@@ -78,7 +79,7 @@ def _explore(bench: Bench, typed: bool, draws: int, draw: Callable[[Range, Stage
     with controls:
         values, shaded = _typed(bench) if typed else _slid(bench)
     bench.move_to(distribution(bench.shown.family.name, **values))
-    result = ask_live(bench.shown.between, *shaded, draws)
+    result = ask(bench.shown.between, *shaded, draws)
     bench.shaded = shaded
     with picture:
         show_chart(draw(result, bench.stage), key="distributions_chart")

@@ -3,8 +3,8 @@
 import streamlit as st
 
 import probcore as pc
-from pages.parts import pick_view, section, show_chart, show_exports, show_sentence
-from pages.parts.distributions.controls import ask_live, live, show_result, slide
+from pages.parts import ask, pick_view, section, show_chart, show_exports, show_sentence
+from pages.parts.distributions.controls import live, show_result, slide
 from probcore import distributions
 
 _PRESETS = {"Σ = I": 1.0, "Σ = 0.6 I": 0.6, "Σ = 2 I": 2.0}
@@ -58,7 +58,7 @@ def _slice(as_surface: bool) -> None:
         ]
         means = [slide(f"Mean of {part}", -2.0, 2.0, 0.0, 0.1, f"distributions_mean_{part}") for part in "XY"]
     with picture:
-        result = ask_live(ask_live(distributions.bivariate_normal, means, variances, correlation).given, x)
+        result = ask(ask(distributions.bivariate_normal, means, variances, correlation).given, x)
         figures = pc.plots.distributions.vectors
         show_sentence(result.summary)
         show_chart(
@@ -83,7 +83,7 @@ def _three_normals() -> None:
         )
     with picture, section():
         covariance = [[1, xy, xz], [xy, 1, yz], [xz, yz, 1]]
-        show_result(ask_live(distributions.multivariate_normal, [0, 0, 0], covariance), "Three normals")
+        show_result(ask(distributions.multivariate_normal, [0, 0, 0], covariance), "Three normals")
 
 
 @live
@@ -97,7 +97,7 @@ def _multinomial() -> None:
         chances = [first, round(second - first, 2), round(1 - second, 2)]
         st.caption("A {:.0%}, B {:.0%}, C {:.0%}".format(*chances))
     with picture:
-        show_result(ask_live(distributions.multinomial, n, chances), "Multinomial counts")
+        show_result(ask(distributions.multinomial, n, chances), "Multinomial counts")
 
 
 @live
@@ -109,4 +109,4 @@ def _dirichlet() -> None:
             for part, default in {"A": 5.0, "B": 3.0, "C": 2.0}.items()
         ]
     with picture:
-        show_result(ask_live(distributions.dirichlet, alpha), "Dirichlet shares")
+        show_result(ask(distributions.dirichlet, alpha), "Dirichlet shares")

@@ -7,8 +7,17 @@ from typing import Any
 import streamlit as st
 
 import probcore as pc
-from pages.parts import current_dataset, pick_one, pick_text, pick_view, section, show_chart
-from pages.parts.distributions.controls import ask_live, live, show_result, slide, slide_over, type_number
+from pages.parts import (
+    ask,
+    current_dataset,
+    current_outcome,
+    pick_one,
+    pick_text,
+    pick_view,
+    section,
+    show_chart,
+)
+from pages.parts.distributions.controls import live, show_result, slide, slide_over, type_number
 from pages.parts.updating import priors
 from pages.parts.updating.choices import pick_level
 from probcore import distributions
@@ -76,7 +85,7 @@ def _show_prediction(result: Update | Shares) -> None:
 
 def _from_column() -> Question:
     data = current_dataset()
-    name = pick_one("Column", pc.tables.starting_columns(data), "updating_column")
+    name = pick_one("Column", pc.tables.starting_columns(data, current_outcome()), "updating_column")
     column, levels = data[name], data[name].levels
     if column.kind == "number" or (column.holds_numbers and len(levels) > 2):
         models = [MEAN, RATE, SHARES, CHANCE]
@@ -120,7 +129,7 @@ def _from_counts() -> Question:
 def _answer(model: str, update: Callable[..., Any], *evidence: object) -> Update | Shares:
     ask_prior, ahead = _SETTINGS[model]
     options = {"prior": ask_prior()} | ({"future": _future(ahead)} if ahead else {})
-    return ask_live(update, *evidence, **options, level=_level())
+    return ask(update, *evidence, **options, level=_level())
 
 
 def _from_coin() -> Question:
@@ -133,7 +142,7 @@ def _from_coin() -> Question:
 
 def _flip(flips: int, seed: int) -> Update:
     chance = slide("True chance of heads", 0.0, 1.0, 0.7, 0.01, "updating_chance")
-    return ask_live(distributions.flip_coin, flips, chance, priors.beta_prior(), _level(), seed)
+    return ask(distributions.flip_coin, flips, chance, priors.beta_prior(), _level(), seed)
 
 
 def _set_flips(flips: int) -> None:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 import probcore as pc
-from pages.parts import ask, current_dataset, pick_view, section
+from pages.parts import ask, current_dataset, current_outcome, pick_view, section
 from pages.parts.distributions.controls import show_result, type_number
 from pages.parts.updating.choices import pick_level, pick_outcome_and_group
 from pages.parts.updating.estimates import show_estimates
@@ -14,7 +14,7 @@ from probcore.distributions.starters import outcome_and_group
 
 def show() -> None:
     data = current_dataset()
-    start = outcome_and_group(data)
+    start = outcome_and_group(data, current_outcome())
     source = pick_view("Evidence", ["The table"] * bool(start) + ["Typed counts"], "updating_compare_source")
     picture, controls = st.columns([5, 2], gap="medium")
     with picture, section():

@@ -17,7 +17,13 @@ _FIGURES = {
 
 def show_estimates(frame: pd.DataFrame, rates: bool) -> None:
     # Significant digits, since a fixed number of decimals would show a rare event's rate as 0%.
-    scale, style = (100, "%.4g%%") if rates else (1, "%.7g")
+    scale, style = (100, "%.4g%%") if rates else (1, "%.6g")
     figures = {name: scale * frame[name] for name in _FIGURES if name in frame}
     config = {name: st.column_config.NumberColumn(_FIGURES[name], format=style) for name in figures}
+    hint = "Its variance over what independent events would give."
+    config["dispersion"] = st.column_config.NumberColumn("Dispersion", format="%.3g", help=hint)
+    config |= {
+        name: st.column_config.NumberColumn(name.capitalize(), format="localized")
+        for name in ("total", "exposure")
+    }
     show_table(frame.assign(**figures), column_config={name: name.capitalize() for name in frame} | config)

@@ -3,11 +3,21 @@
 import streamlit as st
 
 import probcore as pc
-from pages.parts import ask, current_dataset, offer_example, pick_one, pick_view, section
+from pages.parts import (
+    ask,
+    current_dataset,
+    current_outcome,
+    offer_example,
+    pick_one,
+    pick_view,
+    remember,
+    section,
+)
 from pages.parts.distributions.controls import show_result
 from pages.parts.updating.choices import pick_outcome_and_group
 from pages.parts.updating.estimates import show_estimates
-from probcore.distributions import Pooled, starters
+from probcore.distributions import Pooled, pool_per, starters
+from probcore.distributions.sizes import size_column
 from probcore.distributions.wording import simulated_chance
 
 CASE, COUNTS, ESTIMATE = "One case", "Successes and trials", "An estimate and its error"
@@ -19,7 +29,7 @@ def show() -> None:
     starts = {
         COUNTS: starters.counts_pair(data),
         ESTIMATE: starters.estimate_pair(data),
-        CASE: starters.outcome_and_group(data),
+        CASE: starters.outcome_and_group(data, current_outcome()),
     }
     layouts = [CASE] * bool(starts[CASE]) + [COUNTS, ESTIMATE] * (len(numbers) > 1)
     if not layouts:
@@ -44,12 +54,15 @@ def show() -> None:
                 "baseball_1970",
             )
         with controls:
-            start = starts[layout] or (numbers[0], numbers[1])
+            start = starts[layout]
             result = (
                 _from_cases(data, start, best)
-                if layout == CASE
+                if start and layout == CASE
                 else _from_summaries(data, layout, start, best)
             )
+        if result is None:
+            st.info("Choose the two columns.")
+            return
         show_result(result, f"Groups by {result.measure}")
         chances = result.ranked["chance_best"].map(simulated_chance).to_numpy()
         frame = result.to_frame().drop(columns="chance_best").assign(**{f"chance {best}": chances})
@@ -58,24 +71,40 @@ def show() -> None:
 
 def _from_cases(data: pc.Dataset, start: tuple[str, str], best: str) -> Pooled:
     outcome, success, group = pick_outcome_and_group(data, start, "updating_pool")
-    if success is None:
-        return ask(pc.pool_means, data, outcome, group=group, best=best)
-    return ask(pc.pool_rates, data, outcome, group=group, success=success, best=best)
+    if success is not None:
+        return ask(pc.pool_rates, data, outcome, group=group, success=success, best=best)
+    sizes = [name for name in data.columns_of("number") if name not in (outcome, group)]
+    likely = remember("updating_size", outcome, lambda: size_column(data, outcome))
+    hint = "A size, such as a population or hours worked, so that large groups do not win for being large."
+    if per := pick_one("Per", [None, *sizes], f"updating_pool_per_{outcome}", likely, help=hint):
+        return ask(pool_per, data, outcome, per, group, best=best)
+    return ask(pc.pool_means, data, outcome, group=group, best=best)
 
 
-def _from_summaries(data: pc.Dataset, layout: str, start: tuple[str, str], best: str) -> Pooled:
+def _from_summaries(data: pc.Dataset, layout: str, start: tuple[str, str] | None, best: str) -> Pooled | None:
+    """None until both columns are chosen: any two numbers would give an error or a meaningless ranking."""
     labels = ("Successes", "Trials") if layout == COUNTS else ("Estimate", "Standard error")
+    if layout == COUNTS and not start:
+        start = remember(
+            "updating_sized", current_outcome(), lambda: starters.sized_pair(data, current_outcome())
+        )
+    numbers = [None, *starters.number_columns(data)]
     first, second = (
-        pick_one(label, starters.number_columns(data), f"updating_pool_{label}", default)
-        for label, default in zip(labels, start, strict=True)
+        pick_one(label, numbers, f"updating_pool_{label}", default, placeholder="Choose")
+        for label, default in zip(labels, start or (None, None), strict=True)
     )
     others = [name for name in data.columns if name not in (first, second)]
     group = pick_one(
         "Groups",
         [None, *others],
         "updating_pool_by",
+        remember("updating_unit", None, lambda: pc.classify.default_group(data)),
         format_func=lambda name: name or "(each row)",
         placeholder="(each row)",
     )
-    pool = pc.pool_rates if layout == COUNTS else pc.pool_means
-    return ask(pool, data, first, second, group=group, best=best)
+    if first is None or second is None:
+        return None
+    if layout == ESTIMATE:
+        return ask(pc.pool_means, data, first, second, group=group, best=best)
+    are_counts = starters.holds_counts(data, first) and starters.holds_counts(data, second)
+    return ask(pc.pool_rates if are_counts else pool_per, data, first, second, group=group, best=best)

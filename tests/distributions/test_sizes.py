@@ -1,0 +1,81 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import special
+
+import probcore as pc
+from probcore.distributions import compare_groups, pool_per
+from tests.distributions.regions import regions
+
+
+def per(events, exposures):
+    return pool_per(pd.DataFrame({"y": events, "e": exposures}), "y", "e")
+
+
+def test_a_well_measured_giant_keeps_its_average_and_size_is_named():
+    pooled = pc.pool_means(regions(), "deaths", group="region")
+    first = pooled.ranked.iloc[0]
+    assert first["mean"] == pytest.approx(first["raw"], rel=0.01)
+    assert first["low"] < first["raw"] < first["high"]
+    assert f"against a raw {first['raw']:,.0f}" in pooled.summary
+    assert "“deaths” rises in step with “population”" in pooled.summary
+    assert "in step with" in compare_groups(regions(), "deaths", "region", "north a", "north b").notes[0]
+
+
+def test_an_outcome_that_ignores_size_gets_no_caution():
+    frame = regions().assign(deaths=np.random.default_rng(0).poisson(50, 120))
+    pooled = pc.pool_means(frame, "deaths", group="region")
+    assert not pooled.cautions and "ratios" not in " ".join(pooled.notes)
+
+
+def test_per_head_the_riskiest_region_leads_and_not_the_largest():
+    pooled = pool_per(regions(), "deaths", "population", "region")
+    assert pooled.summary.startswith("“north c” has the highest “deaths” per 10,000 “population”")
+
+
+def test_rates_per_exposure_match_weighted_draws_from_the_prior():
+    events, exposures = np.array([2, 14, 30]), np.array([1.5, 2.25, 9.1])
+    random, size = np.random.default_rng(0), 600_000
+    mean, sigma = (events / exposures).max() * np.exp(random.logistic(size=size)), random.exponential(1, size)
+    rate = random.gamma(sigma**-2, mean * sigma**2, (3, size)).T
+    weights = special.softmax((special.xlogy(events, rate) - rate * exposures).sum(axis=1))
+    groups = per(events, exposures).groups
+    assert groups["mean"].tolist() == pytest.approx(weights @ rate, rel=0.015)
+    assert groups["chance_best"].tolist() == pytest.approx(
+        np.bincount(rate.argmax(axis=1), weights), abs=0.015
+    )
+
+
+@pytest.mark.parametrize("kind", ["counts", "amounts", "trials"])
+def test_rows_that_differ_beyond_chance_widen_the_intervals(kind):
+    random, group = np.random.default_rng(0), np.repeat(np.arange(150), 6)
+    truth, exposure = random.lognormal(-4, 0.3, 150), np.ceil(random.lognormal(11, 1, 900))
+    outcome = random.poisson(truth[group] * exposure * random.gamma(25, 1 / 25, 900))
+    frame = pd.DataFrame({"g": group, "y": outcome + 0.5 * (kind == "amounts"), "e": exposure})
+    groups = (pc.pool_rates if kind == "trials" else pool_per)(frame, "y", "e", "g").groups
+    truth *= 1 if kind == "trials" else 100
+    assert ((groups["low"] < truth) & (truth < groups["high"])).mean() == pytest.approx(0.95, abs=0.045)
+
+
+def test_rates_per_exposure_from_counts_equal_those_from_rows():
+    counts = regions().assign(times=np.arange(120) % 3)
+    rows = counts.loc[counts.index.repeat(counts["times"])]
+    found, expected = (
+        pool_per(table, "deaths", "population", "region").groups
+        for table in (pc.Dataset(counts, "times"), rows)
+    )
+    pd.testing.assert_frame_equal(found, expected, rtol=0.01, atol=0.01)
+
+
+@pytest.mark.parametrize(
+    ("events", "exposures", "message"),
+    [
+        ([3, 4], [2.5, 0], "In row 2, “y” is 4 but “e” is 0"),
+        ([3, -4], [2.5, 1], "row 2 has -4"),
+        ([0, 0], [2.5, 1], "0 in every row"),
+        ([3.5, 4], [2.5, 1], "several rows each"),
+    ],
+)
+def test_bad_exposures_are_refused_by_name(events, exposures, message):
+    with pytest.raises(pc.ProbcoreError, match=message):
+        per(events, exposures)
