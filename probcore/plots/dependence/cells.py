@@ -9,7 +9,7 @@ from probcore import phrases
 from probcore.dependence import Breakdown, IndependenceTest
 from probcore.dependence.evidence import ratio
 from probcore.plots.defaults import default_figure
-from probcore.plots.dependence.panels import FROM_CLEAR, MARGIN, panel_grid, ticks
+from probcore.plots.dependence.panels import FROM_CLEAR, panel_grid, ticks
 from probcore.plots.dependence.trend import pooled_and_within
 from probcore.plots.style import BLUE, DIVERGING, GREY, ORANGE, new_figure, safe, value_axis
 
@@ -19,6 +19,8 @@ _MOST_BARS = 9
 _MOST_LABELLED_COLUMNS = 8
 _MOST_STRATA = 20
 _LEVEL = 0.05
+# Under a heat map, Plotly's usual gap leaves the axis title among level labels.
+_TITLE_GAP = 48
 
 
 @default_figure.register
@@ -43,8 +45,7 @@ def residual_map(shown: Breakdown) -> go.Figure:
     return new_figure(
         [_residual_trace(shown, shown.observed.sum(0), shown.expected.sum(0), z, p, bool(shown.given))],
         int(np.clip(160 + 44 * len(z), 280, 650)),
-        margin=MARGIN,
-        xaxis=ticks(shown.y_levels, shown.y),
+        xaxis=ticks(shown.y_levels, shown.y, standoff=_TITLE_GAP),
         yaxis=ticks(shown.x_levels, shown.x, autorange="reversed"),
         coloraxis=_residual_colours(z),
     )
@@ -140,7 +141,10 @@ def panel_groups(shown: Breakdown) -> list[int]:
 
 
 def _map_grid(shown: Breakdown, panels: list[Any], **layout: Any) -> go.Figure:
-    xaxis, yaxis = ticks(shown.y_levels, shown.y, 12), ticks(shown.x_levels, shown.x, autorange="reversed")
+    xaxis, yaxis = (
+        ticks(shown.y_levels, shown.y, 12, _TITLE_GAP),
+        ticks(shown.x_levels, shown.x, autorange="reversed"),
+    )
     return panel_grid(panels, xaxis, yaxis, int(np.clip(34 * len(shown.x_levels), 76, 300)), **layout)
 
 

@@ -10,8 +10,6 @@ from probcore.plots.style import BLUE, faded, new_figure, safe
 
 # Little fades into the page, whether that is light or dark.
 FROM_CLEAR = ((0.0, faded(BLUE, 0.12)), (1.0, BLUE))
-# Beside a colour bar, Plotly's automatic margin leaves no line for the axis title.
-MARGIN = {"l": 8, "r": 8, "t": 36, "b": 72}
 _GAP_PIXELS = 110
 _TITLE_PIXELS = 44
 _MOST_WRAPPED = 8
@@ -28,7 +26,9 @@ def shortened(text: str, width: int) -> str:
     return safe(text if len(text) <= width else text[: width - 1] + "…")
 
 
-def ticks(labels: Sequence[str], title: str = "", width: int = 18, **options: Any) -> dict[str, Any]:
+def ticks(
+    labels: Sequence[str], title: str = "", width: int = 18, standoff: int = 14, **options: Any
+) -> dict[str, Any]:
     """An axis with a label at 0, 1, 2 and so on. Labels may repeat once shortened, so they are only text."""
     roomy = len(labels) <= _MOST_WRAPPED
     width, lines = (width, -(-_LONGEST_LABEL // width)) if roomy else (max(width, _LONGEST_LABEL), 1)
@@ -38,7 +38,7 @@ def ticks(labels: Sequence[str], title: str = "", width: int = 18, **options: An
         # Slanted labels lean left, where there is room, so that the last is not lost off the edge.
         "autotickangles": [0, -45, -90],
         "ticklabeloverflow": "allow",
-        "title": {"text": safe(title), "standoff": 14},
+        "title": {"text": safe(title), "standoff": standoff},
         "automargin": True,
         "showgrid": False,
         "zeroline": False,
@@ -76,4 +76,4 @@ def panel_grid(
         traces += [trace.update(xaxis=f"x{suffix}", yaxis=f"y{suffix}") for trace in own]
         position = {"x": (left + right) / 2, "y": top, "xref": "paper", "yref": "paper", "xanchor": "center"}
         titles.append({"text": wrapped(title), "yanchor": "bottom", "showarrow": False, **position})
-    return new_figure(traces, whole + 110, annotations=titles, margin=MARGIN, **layout)
+    return new_figure(traces, whole + 110, annotations=titles, **layout)
