@@ -30,6 +30,8 @@ from probcore.memory import require_memory
 WORTH_CHECKING = 0.2
 # Neighbours show only part of what the adjustment missed.
 _UNSEEN_LEFTOVER = 2.5
+# Orders, codes and temporaries that are held beside the scores, in floats per row.
+_WORKING_ARRAYS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,7 +116,9 @@ def adjusted_scores(sample: Sample) -> Adjusted:
     width = 3 * sum(3 if v.numeric else min(v.size - 1, MOST_INDICATORS) for v in (sample.x, sample.y))
     numbers = [z for z in sample.given if z.numeric]
     require_memory(
-        8 * sample.rows * (width + 4 * len(numbers)), "This test", "Filter the rows, or give fewer columns."
+        8 * sample.rows * (_WORKING_ARRAYS + width + 4 * len(numbers)),
+        "This test",
+        "Filter the rows, or give fewer columns.",
     )
     cells = crossed([z for z in sample.given if not z.numeric], sample.rows)
     groups, regions = cells, np.zeros(sample.rows, np.uint8)

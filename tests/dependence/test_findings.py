@@ -183,3 +183,14 @@ def test_an_outcome_leads_however_strong_the_other_links(rng, pairs):
     assert found[0].columns == ("hours", "left")
     assert "1 of them about “left”" in found.summary
     assert (f"chosen from all {found.map.tests:,}" in found.map.summary) == (pairs == 30)
+
+
+def test_a_lead_that_does_not_fit_in_memory_costs_no_other_finding(rng, monkeypatch):
+    def refuse(*_):
+        raise pc.ProbcoreError("No room.")
+
+    monkeypatch.setattr("probcore.dependence.conditional.require_memory", refuse)
+    z, *noise = rng.normal(size=(3, ROWS))
+    found = pc.findings(pd.DataFrame({"x": z + noise[0], "y": z + noise[1], "z": z}))
+    assert [finding.kind for finding in found] == ["strongest"] * 3
+    assert any("time or memory" in note for note in found.notes)

@@ -94,6 +94,6 @@ def _with_thirds(
         )
     if untried:
         notes.append(
-            f"{phrases.counted(untried, 'weaker lead')} about a third column went untested, to save time."
+            f"{phrases.counted(untried, 'lead')} on a third column went untested, to save time or memory."
         )
     return found, notes

@@ -17,6 +17,7 @@ from probcore.dependence.search.screen import Thirds
 from probcore.dependence.testing import independence
 from probcore.dependence.variables import is_number
 from probcore.dependence.verdicts import NEGLIGIBLE, size, strength
+from probcore.errors import ProbcoreError
 
 _MOST_OF_A_KIND = 3
 _MOST_TRIED = 24
@@ -87,7 +88,7 @@ def third_findings(
     triple_level: float,
     most_work: float,
 ) -> tuple[list[Finding], int]:
-    """The findings, and how many leads there was no time for."""
+    """The findings, and how many leads there was no time or memory for."""
     found: list[Finding] = []
     untried, limit = 0, examiner.work + most_work
     for place, ((x, y, third), appears) in enumerate(leads.in_turn()):
@@ -106,7 +107,12 @@ def third_findings(
             untried += 1
             continue
         x, y = examiner.oriented(x, y)
-        pooled, within = examiner.test(x, y), examiner.test(x, y, third)
+        try:
+            pooled, within = examiner.test(x, y), examiner.test(x, y, third)
+        except ProbcoreError:
+            # Too little memory for this lead is no reason to lose the other findings.
+            untried += 1
+            continue
         if appears:
             finding = _hidden(pooled, within, triple_level)
         elif pooled.p_value < pair_level:
