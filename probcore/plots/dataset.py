@@ -52,7 +52,8 @@ def overview_figure(overview: Overview) -> go.Figure | None:
         bargap=0.2,
         margin={"l": 8, "r": 16, "t": 16, "b": 8},
         uniformtext={"minsize": 11, "mode": "hide"},
-        xaxis=value_axis(f"share of cases{more}", tickformat=".0%", range=[0, 1], fixedrange=True),
+        xaxis=value_axis("", tickformat=".0%", range=[0, 1], fixedrange=True)
+        | {"title": {"text": f"share of cases{more}"}},
         yaxis=_rows_axis(names),
     )
 
