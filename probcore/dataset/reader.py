@@ -13,7 +13,7 @@ import pyarrow as pa
 from probcore import phrases
 from probcore.dataset.column import Column
 from probcore.dataset.files.formats import read_sheet
-from probcore.dataset.files.limits import require_room
+from probcore.dataset.files.limits import in_turn, require_room
 from probcore.dataset.files.packed import Packed
 from probcore.dataset.files.sheet import Outline, Sheet
 from probcore.dataset.frequencies import as_weights, blank_count_notes, find_counts
@@ -84,20 +84,22 @@ class Reader:
             return self
         if isinstance(self.source, pd.DataFrame):
             return Reader(self.source, layout, columns=_read_frame(self.source, settings, named))
-        parsing, interpreting = stage(progress, 0, PARSING_SHARE), stage(progress, PARSING_SHARE, 1)
-        if known:
-            require_columns(named, known)
-            reader, names = self, list(known)
-            only = self.outline and self.outline.of(name for name in known if name not in kept)
-            as_before = replace(settings, encoding=self.inferred.encoding)
-            sheet = read_sheet(self.source.unpack(), as_before, parsing, only)
-        else:
-            sheet = sheet or read_sheet(self.source.unpack(), settings, parsing)
-            require_columns(named, names := list(sheet.columns))
-            usual = find_conventions(sheet.columns, sheet.inferred.separator)
-            reader = Reader(self.source, layout, sheet.inferred, usual=usual, outline=sheet.outline)
-        columns = _interpret_all(sheet.columns, kept, settings, reader.usual, interpreting)
-        pa.default_memory_pool().release_unused()
+        with in_turn(self.source.size):
+            if known:
+                require_columns(named, known)
+                only = self.outline and self.outline.of(name for name in known if name not in kept)
+                as_before = replace(settings, encoding=self.inferred.encoding)
+                sheet = read_sheet(self.source.unpack(), as_before, stage(progress, 0, PARSING_SHARE), only)
+                reader, names = self, list(known)
+            else:
+                sheet = sheet or read_sheet(self.source.unpack(), settings, stage(progress, 0, PARSING_SHARE))
+                require_columns(named, names := list(sheet.columns))
+                usual = find_conventions(sheet.columns, sheet.inferred.separator)
+                reader = Reader(self.source, layout, sheet.inferred, usual=usual, outline=sheet.outline)
+            columns = _interpret_all(
+                sheet.columns, kept, settings, reader.usual, stage(progress, PARSING_SHARE, 1)
+            )
+            pa.default_memory_pool().release_unused()
         return replace(reader, columns={name: columns[name] for name in names})
 
     def _inferences(self, data: Dataset, guess: str | None) -> Inferences:

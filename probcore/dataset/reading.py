@@ -8,7 +8,7 @@ from typing import IO, Any
 
 from probcore import phrases
 from probcore.dataset.files.formats import read_sheet
-from probcore.dataset.files.limits import check_bytes, require_room
+from probcore.dataset.files.limits import check_bytes, in_turn, require_room
 from probcore.dataset.files.packed import Packed
 from probcore.dataset.files.sheet import Sheet
 from probcore.dataset.reader import PARSING_SHARE, Reader, stage
@@ -40,7 +40,7 @@ def read_csv(
 def _pack_and_parse(source: Any, settings: Settings, progress: Progress | None) -> tuple[Packed, Sheet]:
     raw = _bytes_of(source)
     require_room(len(raw))
-    with ThreadPoolExecutor(1) as background:
+    with in_turn(len(raw)), ThreadPoolExecutor(1) as background:
         packing = background.submit(Packed.of, raw, quick=True)
         sheet = read_sheet(raw, settings, stage(progress, 0, PARSING_SHARE))
     return packing.result(), sheet

@@ -4,7 +4,9 @@ import csv
 import gzip
 import io
 import random
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import groupby
 
 import openpyxl
 import pytest
@@ -172,3 +174,13 @@ def test_reading_again_is_refused_when_it_does_not_fit_the_memory(monkeypatch):
     monkeypatch.setenv("PROBCORE_MEMORY_MB", "1")
     with pytest.raises(pc.ProbcoreError, match="MB of memory"):
         data.with_settings(pc.Settings(kinds={"b": "label"}))
+
+
+def test_large_files_are_read_one_at_a_time():
+    packed, readers = pc.dataset.Packed.of(b"a,b\n" + b"yes or no,12\nno,13\n" * 300_000), []
+    with ThreadPoolExecutor(4) as pool:
+        tables = [
+            pool.submit(pc.read_csv, packed, progress=lambda _, n=n: readers.append(n)) for n in range(4)
+        ]
+    assert [table.result().n for table in tables] == [600_000] * 4
+    assert len(list(groupby(readers))) == 4

@@ -1,11 +1,16 @@
 """How much one file may hold. docs/files.md states the same limits."""
 
+import threading
+from contextlib import AbstractContextManager, nullcontext
+
 from probcore.errors import ProbcoreError
 from probcore.memory import MB, require_memory
 
 MOST_BYTES = 1000 * MB
 MOST_COLUMNS = 10_000
 MOST_CELL_BYTES = 1 * MB
+_LARGE = 2 * MB
+_large_read = threading.RLock()
 
 
 def check_bytes(size: int, what: str = "This file") -> None:
@@ -35,3 +40,8 @@ def require_room(size: float) -> None:
     require_memory(
         size, "Reading this file", "Keep fewer rows or columns, or run probcore on your own computer."
     )
+
+
+def in_turn(size: int) -> AbstractContextManager[object]:
+    """Large files are read one at a time: each uses two cores, and their working memory would add up."""
+    return _large_read if size > _LARGE else nullcontext()
