@@ -25,4 +25,5 @@ def test_edits_to_the_example_are_answered_kept_or_refused(visitor):
     visitor.open("sequences").click("Decisions").sees("“run” when “good”")
     edit_first_row(visitor, 0.93, "-50").sees("“service” when “good”")
     visitor.click("Markov chain").click("Decisions").sees("“service” when “good”")
+    assert visitor.main.get_by_test_id("glide-cell-5-0").text_content() == "-50"
     edit_first_row(visitor, 0.72, "0.3").sees("are 0.3 and 0.2")

@@ -1,6 +1,5 @@
 """The best action in each state, from the table's log or from an example to edit."""
 
-import pandas as pd
 import streamlit as st
 
 import probcore as pc
@@ -15,6 +14,7 @@ from pages.parts import (
     show_exports,
     show_table,
 )
+from pages.parts.editable import edit_rows
 
 _ROLES = {"state": "State", "action": "Action", "reward": "Reward", "next_state": "Next state"}
 _LOG, _EXAMPLE = "This table's log", "An example to edit"
@@ -32,7 +32,8 @@ def show() -> None:
     # Side by side, so that the table stays put while a half-made edit is refused.
     answer, editor = st.columns([3, 4], gap="medium")
     with editor:
-        outcomes = _edited_outcomes()
+        types = dict(zip(pc.sequences.OUTCOME_COLUMNS, (str, str, str, float, float), strict=True))
+        outcomes = edit_rows(pc.sequences.UPKEEP_EXAMPLE, types, "sequences_outcomes")
     with answer, section():
         _show_policy(ask(pc.sequences.DecisionProcess.from_outcomes, outcomes))
 
@@ -51,19 +52,6 @@ def _from_log(found: dict[str, str]) -> "pc.sequences.DecisionProcess":
             "machine_log",
         )
     return ask(pc.sequences.DecisionProcess.fit, data, **named)
-
-
-def _edited_outcomes() -> list[list[object]]:
-    state = st.session_state
-    # The editor forgets its changes when it leaves the screen, so it starts again from their result.
-    if "sequences_editor" not in state:
-        state["sequences_base"] = state.get("sequences_outcomes", pc.sequences.UPKEEP_EXAMPLE)
-    table = pd.DataFrame(state["sequences_base"], columns=pc.sequences.OUTCOME_COLUMNS)
-    edited = st.data_editor(
-        table, height="content", num_rows="dynamic", hide_index=True, key="sequences_editor"
-    ).dropna(how="all")
-    state["sequences_outcomes"] = edited.astype(object).where(edited.notna(), None).to_numpy().tolist()
-    return state["sequences_outcomes"]
 
 
 def _show_policy(process: "pc.sequences.DecisionProcess") -> None:

@@ -1,10 +1,10 @@
 """Markov networks: the current network's moral graph, potentials typed in, and the Ising grid."""
 
-import pandas as pd
 import streamlit as st
 
 import probcore as pc
 from pages.parts import ask, pick_many, show_answer, show_exports
+from pages.parts.editable import edit_rows
 from pages.parts.network.current import current_network
 
 # Four friends in a ring, each pair inclined to agree, but for Dee and Ann.
@@ -30,7 +30,7 @@ def show_moral_graph() -> None:
 def show_potentials() -> None:
     editor, answer = st.columns(2, gap="large")
     with editor:
-        lines = _edit_lines()
+        lines = edit_rows(_RING, {"combination": str, "weight": float}, "network_potentials")
         st.caption(
             "A case's probability is proportional to the product of the weights of all the lines that it "
             "matches. A line may name any number of nodes, and a weight of 0 forbids a combination."
@@ -69,20 +69,3 @@ def show_ising() -> None:
     run = ask(pc.networks.kinds.simulate_ising, 32, round(coupling, 2), round(field, 2))
     show_answer(run)
     show_exports(run, "Ising grid")
-
-
-def _edit_lines() -> list[list[object]]:
-    """The editor forgets its edits when it leaves the screen, so it then starts from their outcome."""
-    state = st.session_state
-    if "network_potentials_editor" not in state:
-        state["network_potentials_start"] = state.get("network_potentials", _RING)
-    start = pd.DataFrame(state["network_potentials_start"], columns=["combination", "weight"])
-    edited = st.data_editor(
-        start.astype({"combination": str, "weight": float}),
-        num_rows="dynamic",
-        hide_index=True,
-        placeholder="",
-        key="network_potentials_editor",
-    ).dropna(how="all")
-    state["network_potentials"] = edited.astype(object).where(edited.notna(), None).to_numpy().tolist()
-    return state["network_potentials"]
