@@ -30,12 +30,16 @@ def their_arcs(learner: gum.BNLearner) -> list[tuple[str, str]]:
     return [(learner.nameFromId(a), learner.nameFromId(b)) for a, b in learner.learnDAG().arcs()]
 
 
+def our_distance(frame: pd.DataFrame, truth: Sequence[tuple[str, str]]) -> int:
+    return structural_distance(truth, pc.learn_network(frame, columns=list(frame)).arcs)
+
+
 def distances(name: str, seeds: Sequence[int]) -> tuple[float, float]:
     """The mean structural Hamming distance of the default learner, and of MIIC, on the same rows."""
     ours, theirs = [], []
     for seed in seeds:
         frame, truth = disguised_sample(name, seed)
-        ours.append(structural_distance(truth, pc.learn_network(frame, columns=list(frame)).arcs))
+        ours.append(our_distance(frame, truth))
         miic = gum.BNLearner(frame)
         miic.useMIIC()
         theirs.append(structural_distance(truth, their_arcs(miic)))
