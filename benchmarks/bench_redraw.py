@@ -19,11 +19,12 @@ OURS = (sys.executable, "-m", "probcore")
 _STOPWATCH = """() => {
     const marks = () => document.querySelector('.js-plotly-plot .cartesianlayer')?.innerHTML;
     const traces = () => document.querySelector('.js-plotly-plot')?._fullData;
-    const drawn = () => JSON.stringify(traces()?.map(trace => [trace.y, trace.z]));
+    const drawn = () => JSON.stringify(traces()?.map(trace => [trace.x, trace.y, trace.z]));
     const before = drawn();
     let start;
     for (const kind of ['keydown', 'click']) addEventListener(kind, () => start = performance.now(), true);
-    window.redraw = new Promise(done => {
+    window.redraw = new Promise((done, fail) => {
+        setTimeout(() => fail('the chart did not change'), 20000);
         const look = () => drawn() && drawn() !== before && marks()
             ? done(performance.now() - start) : requestAnimationFrame(look);
         look();
@@ -60,6 +61,28 @@ def retype(visitor: Visitor, label: str, texts: list[str]) -> float:
     return redraw(visitor, lambda turn: (box.fill(texts[turn]), box.press("Enter")), len(texts))
 
 
+def rechoose(visitor: Visitor, label: str, options: list[str]) -> float:
+    def choose(turn: int) -> None:
+        visitor.widget(label).get_by_role("combobox").click()
+        visitor.widget(label).get_by_role("combobox").fill(options[turn])
+        visitor.page.get_by_role("option", name=options[turn], exact=True).click()
+
+    return redraw(visitor, choose, len(options))
+
+
+def changes(visitor: Visitor) -> Iterator[tuple[str, float]]:
+    yield "Distributions: move a slider", slide(visitor.go("Distributions"))
+    yield "Distributions: move a slider of two normals", slide(visitor.click("Random vectors"))
+    yield "Bayesian updating: move the prior", slide(visitor.go("Bayesian updating").click("Typed counts"))
+    conditions = [f"age < {age}" for age in range(30, 65, 5)]
+    yield "Tables: a new condition", retype(visitor.go("Tables"), "Only rows where", conditions)
+    visitor.go("Naive Bayes").choose("Predict", "returned")
+    yield "Naive Bayes: another case", rechoose(visitor, "region", ["south", "east", "west", "north"])
+    visitor.go("Independence").choose("go with this one (Y)", "returned")
+    columns = ["product", "age", "income", "items", "minutes"]
+    yield "Independence: test a new pair", rechoose(visitor, "Does this column (X)", columns)
+
+
 def rows() -> Iterator[Row]:
     with chromium() as browser, tempfile.TemporaryDirectory() as folder:
         starts = [[cold_start(browser, command) for command in (OURS, BARE)] for _ in range(5)]
@@ -71,10 +94,5 @@ def rows() -> Iterator[Row]:
         uploads.orders(1_000_000).write_csv(file := Path(folder, "orders.csv"))
         with serve(OURS) as server:
             visitor = Visitor(browser, server.url).open().upload(file)
-            for page in ("Distributions", "Bayesian updating"):
-                yield versus(
-                    f"{page}: move a slider, 1M rows loaded", slide(visitor.go(page)), floor, 1 / 1.5
-                )
-            conditions = [f"age < {age}" for age in range(30, 65, 5)]
-            ours = retype(visitor.go("Tables"), "Only rows where", conditions)
-            yield versus("Tables: a new condition on 1M rows", ours, floor, 1 / 1.5)
+            for job, ours in changes(visitor):
+                yield versus(f"{job}, 1M rows loaded", ours, floor, 1 / 1.5)

@@ -1,7 +1,9 @@
 """Sizing a job against the memory that the host really has, before it allocates."""
 
+import ctypes
 import gc
 import os
+import sys
 import threading
 import time
 from pathlib import Path
@@ -51,7 +53,9 @@ def release_memory() -> None:
     """Hand what is no longer used back to the system."""
     gc.collect()
     pyarrow.default_memory_pool().release_unused()
-    pyarrow.system_memory_pool().release_unused()
+    # glibc keeps what a finished thread freed, and every run of a page is a thread.
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def require_memory(size: float, job: str, way_out: str) -> None:

@@ -113,7 +113,8 @@ class Visitor:
             box.click()
             box.fill(option)
             self.page.get_by_role("option", name=option, exact=True).first.click()
-            self.page.keyboard.press("Escape")
+            if self.widget(label).get_by_test_id("stMultiSelect").count():
+                self.page.keyboard.press("Escape")  # which would clear a drop-down
             self.settle()
         return self
 

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 MARKUP = ["*net*", "__id__", "$a$", ":red[y]", "<b>x</b>", "![i](x.png)", ":smile: www.x.org a->b"]
+NAMES = [f"{text} column" for text in MARKUP]
 STYLED = "img[src*='x.png'], a[href*='x.org'], em:text-is('net'), strong:text-is('id'), b:text-is('x')"
 
 
@@ -17,7 +18,7 @@ def marked_up_table():
         rng.random((400, len(MARKUP))) < 0.7, shared, rng.integers(len(MARKUP), size=(400, len(MARKUP)))
     )
     text = io.StringIO()
-    csv.writer(text).writerows([MARKUP, *np.take(MARKUP, codes)])
+    csv.writer(text).writerows([NAMES, *np.take(MARKUP, codes)])
     return text.getvalue().encode()
 
 
@@ -31,7 +32,7 @@ def test_markup_is_shown_as_typed_on_every_page(visitor):
     visitor.open("data").upload(("![i](x.png).csv", marked_up_table())).go("Tables")
     assert sorted(ticks(visitor).all_text_contents()) == sorted(MARKUP)
     visitor.click("Ask a question").type("Probability that", '"no such" = 1')
-    for name in MARKUP:
+    for name in NAMES:
         visitor.sees(f"“{name}”")
     for title in visitor.titles():
         visitor.go(title)
