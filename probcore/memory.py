@@ -7,6 +7,7 @@ import sys
 import threading
 import time
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -33,7 +34,8 @@ _CGROUP_FILES = (
 )
 
 # What each thread was last allowed, and until when. Visitors run as threads of one process.
-_promises: dict[threading.Thread, tuple[float, float]] = {}
+# Held weakly, because a page's thread holds its visitor's data.
+_promises: WeakKeyDictionary[threading.Thread, tuple[float, float]] = WeakKeyDictionary()
 _promising = threading.Lock()
 
 

@@ -23,15 +23,16 @@ def show_exports(result: Result | pd.DataFrame, title: str, key: str | None = No
         download_csv("CSV", lambda: sharing.as_frame(result), title, key=f"csv_{key or pin.call.key}")
         with st.popover("Code", icon=":material/code:"):
             st.code(sharing.snippet(pin), wrap_lines=True)
-        st.button(
+        # No callback: Streamlit would keep its arguments, and so the table, for the rest of the visit.
+        if st.button(
             "Pinned" if pinned else "Pin to report",
             icon=":material/check:" if pinned else ":material/keep:",
             key=f"pin_{key or pin.call.key}",
-            on_click=_toggle,
-            args=(pin, result),
             disabled=full and not pinned,
             help="The report is full. Unpin something on the Report page." if full else None,
-        )
+        ):
+            _toggle(pin, result)
+            st.rerun()
 
 
 def download_csv(label: str, build: Callable[[], pd.DataFrame], name: str, key: str | None = None) -> None:

@@ -3,12 +3,16 @@
 import sys
 import threading
 import time
+from dataclasses import dataclass
 from functools import cache
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 from streamlit import runtime
+from streamlit.runtime.app_session import AppSession
+from streamlit.runtime.fragment import FragmentStorage
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.state import SessionState
 
 from probcore.memory import MB, available_memory, release_memory
 
@@ -16,7 +20,21 @@ _SWEEP_SECONDS = 3
 # With less memory than this free, those who are here come before those who may come back.
 _TIGHT = 450 * MB
 _GRACE_WHEN_TIGHT = 20
-_last_seen: dict[str, float] = {}
+
+
+@dataclass
+class _Guest:
+    last_seen: float
+    # Streamlit's loop keeps hold of the last session that it served, so closing that one frees nothing.
+    state: SessionState
+    fragments: FragmentStorage
+
+    def erase(self) -> None:
+        SessionState.__init__(self.state)  # its clear() would keep the widgets' callbacks and arguments
+        self.fragments.clear()
+
+
+_guests: dict[str, _Guest] = {}
 _busy = threading.Event()
 
 
@@ -24,8 +42,12 @@ def keep_house() -> None:
     """Call on every run."""
     # The web server would otherwise spool any upload over 1 MB to a temporary file.
     MultiPartParser.spool_max_size = sys.maxsize
-    if runtime.exists() and (context := get_script_run_ctx()):
-        _last_seen[context.session_id] = time.monotonic()
+    if not runtime.exists() or not (context := get_script_run_ctx()):
+        return
+    if isinstance(session := runtime.get_instance().get_app_session(context.session_id), AppSession):
+        _guests[context.session_id] = _Guest(
+            time.monotonic(), session.session_state, context.fragment_storage
+        )
         _busy.set()
         _start_sweeping(runtime.get_instance())
 
@@ -52,10 +74,16 @@ def _sweep(server: runtime.Runtime) -> None:
             release_memory()
         untidy = _busy.is_set()
         _busy.clear()
-        for session, seen in list(_last_seen.items()):
-            if server.is_active_session(session):
-                _last_seen[session] = time.monotonic()
-            elif time.monotonic() - seen > (min(grace, _GRACE_WHEN_TIGHT) if is_tight else grace):
-                _last_seen.pop(session, None)
-                server.clear_user_info_for_session(session)
-                untidy = True
+        untidy |= _forget_absent(server, min(grace, _GRACE_WHEN_TIGHT) if is_tight else grace)
+
+
+def _forget_absent(server: runtime.Runtime, grace: float) -> bool:
+    forgot = False
+    for session, guest in list(_guests.items()):
+        if server.is_active_session(session):
+            guest.last_seen = time.monotonic()
+        elif time.monotonic() - guest.last_seen > grace:
+            server.clear_user_info_for_session(session)
+            _guests.pop(session).erase()
+            forgot = True
+    return forgot
