@@ -26,7 +26,7 @@ def test_a_deep_link_on_a_cold_server_gives_an_answer_and_the_whole_menu(address
         visitor = new_visitor(server.url).open(address).sees(answer)
         assert visitor.page.locator("h1").inner_text().lower() == address.replace("_", " ")
         assert visitor.main.locator(".js-plotly-plot").count()
-        assert len(visitor.titles()) == len(list((ROOT / "pages").glob("*.py")))
+        assert len(visitor.titles()) == len(list((ROOT / "pages").glob("[a-z]*.py")))
         visitor.page.get_by_test_id("stSidebar").get_by_text("More models").wait_for()
 
 

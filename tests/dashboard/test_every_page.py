@@ -8,7 +8,7 @@ import probcore as pc
 from probcore import sharing
 from tests.support import ROOT, open_page, page_text
 
-PAGES = sorted(path.stem for path in (ROOT / "pages").glob("*.py"))
+PAGES = sorted(path.stem for path in (ROOT / "pages").glob("[a-z]*.py"))
 AWKWARD = {
     "one row": b"plan,age,note\nbasic,31,ok\n",
     "one column": b"plan\n" + b"basic\nplus\nplus\n" * 10,
