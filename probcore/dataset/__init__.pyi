@@ -4,6 +4,7 @@ from .column import BLANK_LEVEL as BLANK_LEVEL
 from .column import Column as Column
 from .column import Kind as Kind
 from .counting import Counts as Counts
+from .counting import any_row_of as any_row_of
 from .counting import count as count
 from .counting import count_codes as count_codes
 from .counting import cross_codes as cross_codes

@@ -73,6 +73,12 @@ def cross_codes(codes: Sequence[np.ndarray], sizes: Sequence[int]) -> tuple[np.n
     return _renumber(key, cells)
 
 
+def any_row_of(codes: np.ndarray, size: int) -> np.ndarray:
+    row = np.zeros(size, np.intp)
+    row[codes] = np.arange(len(codes))
+    return row
+
+
 def level_bits(codes: np.ndarray, size: int) -> np.ndarray:
     """A bit set of rows per level, as uint64 words. AND and `np.bitwise_count` then count any cell."""
     bits = np.zeros((size, -(-len(codes) // 64) * 8), np.uint8)

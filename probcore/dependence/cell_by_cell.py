@@ -9,8 +9,8 @@ import pandas as pd
 from scipy import sparse
 
 from probcore import phrases
-from probcore.dataset import Dataset, Table, as_dataset, count_codes
-from probcore.dependence.cells import Cells, Margin, any_row_of
+from probcore.dataset import Dataset, Table, any_row_of, as_dataset, count_codes
+from probcore.dependence.cells import Cells, Margin
 from probcore.dependence.evidence import chi_square_tail, effect_interval, ratio, tempered_square
 from probcore.dependence.panels import Shown, shown_groups, shown_levels
 from probcore.dependence.question import checked_question

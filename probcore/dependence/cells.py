@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from probcore.dataset import count_codes, cross_codes
+from probcore.dataset import any_row_of, count_codes, cross_codes
 from probcore.dependence.variables import Variable
 
 
@@ -92,9 +92,3 @@ class Cells:
         cell = any_row_of(of_cell, entries)
         total = np.bincount(of_cell, self.count, entries)
         return Margin(of_cell, self.stratum[cell], level[cell], total, self.strata)
-
-
-def any_row_of(codes: np.ndarray, size: int) -> np.ndarray:
-    row = np.zeros(size, np.intp)
-    row[codes] = np.arange(len(codes))
-    return row

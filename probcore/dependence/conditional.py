@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from probcore.dataset import any_row_of
 from probcore.dependence.adjustment import Residuals, adjust, leftover
-from probcore.dependence.cells import Cells, any_row_of
+from probcore.dependence.cells import Cells
 from probcore.dependence.cmh import Products, products
 from probcore.dependence.evidence import (
     Evidence,

@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from probcore.dataset import Column, Dataset
+from probcore.dataset import Column, Dataset, any_row_of
 from probcore.dependence.adjustment import local_slopes, without_slopes
-from probcore.dependence.cells import any_row_of
 from probcore.dependence.cmh import products
 from probcore.dependence.evidence import chi_square_tail, ratio
 from probcore.dependence.links import ENOUGH_CLUSTERS, Link

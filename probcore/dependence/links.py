@@ -9,8 +9,7 @@ from typing import Literal
 import numpy as np
 from scipy.special import fdtrc
 
-from probcore.dataset import Column, Dataset
-from probcore.dependence.cells import any_row_of
+from probcore.dataset import Column, Dataset, any_row_of
 from probcore.dependence.scores import scores_of
 from probcore.dependence.variables import Variable, crossed, equal_count_steps, stepped, variable
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from probcore import phrases
-from probcore.dataset import Column, Dataset
-from probcore.dependence.cells import Cells, any_row_of
+from probcore.dataset import Column, Dataset, any_row_of
+from probcore.dependence.cells import Cells
 from probcore.dependence.strata import split, stratum_size
 from probcore.dependence.variables import Variable, crossed, is_number, variable, weights_of
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from probcore.dataset import Dataset, Table, as_dataset, count, count_codes, cross_codes
+from probcore.dataset import Dataset, Table, any_row_of, as_dataset, count, count_codes, cross_codes
 from probcore.dataset.events import EventLike, columns_needed, matches, parse_event
 from probcore.errors import ProbcoreError
 from probcore.memory import require_memory
@@ -97,7 +97,6 @@ def _occurring_cells(data: Dataset, axes: Sequence[str]) -> tuple[tuple[np.ndarr
     rows = data.complete(axes)
     codes = [data[name].codes[rows] for name in axes]
     cell, cells = cross_codes(codes, [len(data[name].levels) for name in axes])
-    a_row_of = np.empty(cells, np.intp)
-    a_row_of[cell] = np.arange(len(cell))
+    a_row_of = any_row_of(cell, cells)
     cell_counts = count_codes([cell], [cells], None if data.weights is None else data.weights[rows])
     return tuple(column[a_row_of] for column in codes), cell_counts

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from probcore import phrases
-from probcore.dataset import count_codes
+from probcore.dataset import any_row_of, count_codes
 from probcore.results import labelled_frame
 from probcore.tables.table import ProbabilityTable
 
@@ -64,8 +64,7 @@ def _side(
     group, groups = table.cross(axes)
     sizes = count_codes([group], [groups], table.cell_counts)
     shown = np.arange(groups) if groups <= most else np.sort(np.argsort(-sizes, kind="stable")[: most - 1])
-    a_cell_of = np.zeros(groups, np.intp)
-    a_cell_of[group] = np.arange(len(group))
+    a_cell_of = any_row_of(group, groups)
     labels = [
         _JOINER.join(table.levels[axis][table.places[axis][cell]] for axis in axes)
         for cell in a_cell_of[shown]

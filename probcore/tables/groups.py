@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from probcore import phrases
-from probcore.dataset import Column, Dataset, count_codes, cross_codes
+from probcore.dataset import Column, Dataset, any_row_of, count_codes, cross_codes
 from probcore.errors import ProbcoreError
 from probcore.memory import require_memory
 from probcore.tables.scope import Names, as_names, blank_notes, refuse_repeats
@@ -44,8 +44,7 @@ def split(data: Dataset, name: str, by: Names) -> Groups:
     weights = None if data.weights is None else data.weights[rows]
     codes = [data[other].codes[rows] for other in by] or [np.zeros(rows.sum(), np.uint8)]
     group, groups = cross_codes(codes, [len(data[other].levels) for other in by] or [1])
-    a_row_of = np.empty(groups, np.intp)
-    a_row_of[group] = np.arange(len(group))
+    a_row_of = any_row_of(group, groups)
     labels = {other: data[other].levels[codes[i][a_row_of]].to_numpy() for i, other in enumerate(by)}
     sizes = count_codes([group], [groups], weights)
     notes = blank_notes(data, [name, *by], data.n - int(sizes.sum()))
