@@ -3,7 +3,7 @@
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +11,7 @@ import polars as pl
 
 import probcore as pc
 from benchmarks import uploads
-from benchmarks.harness import ROOT, Row, duration, in_turns, seconds, versus
+from benchmarks.harness import ROOT, Row, in_turns, versus
 
 _WITHIN_TWICE = 0.5
 _MEASURE_MEMORY = """
@@ -21,11 +21,12 @@ data = pc.read_csv(pc.dataset.Packed.of(Path(sys.argv[1]).read_bytes()))
 pc.dataset.describe(data)
 print(*re.findall(r"Vm(?:HWM|RSS):\\s+(\\d+)", Path("/proc/self/status").read_text()))
 """
+_ANSWERS = ("never", "rarely", "sometimes", "often", "always", "prefer not to say")
+_CHINESE_ANSWERS = ("从不", "很少", "有时", "经常", "总是", "不想回答")
 
 
-def survey(rows: int = 1_000_000) -> pl.DataFrame:
-    rng = np.random.default_rng(0)
-    answers = pl.Series(["never", "rarely", "sometimes", "often", "always", "prefer not to say"])
+def survey(rows: int = 1_000_000, spellings: Sequence[str] = _ANSWERS) -> pl.DataFrame:
+    rng, answers = np.random.default_rng(0), pl.Series(spellings)
     questions = {f"question {number}": answers.gather(rng.integers(6, size=rows)) for number in range(11)}
     return pl.DataFrame({"age": rng.integers(18, 90, rows), **questions})
 
@@ -36,6 +37,23 @@ def measurements(rows: int = 1_700_000) -> pl.DataFrame:
     readings = {f"reading {number}": rng.normal(size=rows).round(6) for number in range(5)}
     labels = {"side": rng.choice(["north", "south"], rows), "passed": rng.choice(["yes", "no"], rows)}
     return pl.DataFrame({"age": rng.integers(18, 90, rows), **readings, **labels})
+
+
+def ratings(rows: int = 1_270_000) -> pl.DataFrame:
+    """Forty answers from 1 to 5, some of them left blank."""
+    rng, scale = np.random.default_rng(0), pl.Series([1, 2, 3, 4, 5, None])
+    shares = [0.07, 0.15, 0.25, 0.3, 0.2, 0.03]
+    return pl.DataFrame(
+        {f"item {number}": scale.gather(rng.choice(6, rows, p=shares)) for number in range(40)}
+    )
+
+
+def amounts(rows: int, decimals: int, typical: float) -> pl.DataFrame:
+    """Ten skewed columns, from `typical` in size to a thousand times that."""
+    rng = np.random.default_rng(0)
+    drawn = (typical * 10 ** (place / 3) * rng.lognormal(size=rows) for place in range(10))
+    table = pl.DataFrame({f"amount {place}": values.round(decimals) for place, values in enumerate(drawn)})
+    return table if decimals else table.cast(pl.Int64)
 
 
 def with_polars(raw: bytes) -> pl.DataFrame:
@@ -72,12 +90,10 @@ def reading_rows(job: str, table: pl.DataFrame) -> Iterator[Row]:
         "ours counted": lambda: count_every_column(pc.read_csv(raw)),
         "polars counted": lambda: count_with_polars(raw, data),
     }
-    times = in_turns(jobs, 15)
+    times = in_turns(jobs, 11)
     yield versus(job, times["ours"], {"polars": times["polars"]}, _WITHIN_TWICE)
     counted = {"polars": times["polars counted"]}
     yield versus("the same, then bin and count each column", times["ours counted"], counted, _WITHIN_TWICE)
-    rebinned = pc.Settings(bins={"age": {"quantiles": 5}})
-    yield Row("change its bins", duration(seconds(lambda: data.with_settings(rebinned))))
 
 
 def memory_row() -> Row:
@@ -97,5 +113,9 @@ def memory_row() -> Row:
 def rows() -> Iterator[Row]:
     yield from reading_rows("labels", survey())
     yield from reading_rows("identifiers, dates, labels and amounts", uploads.of_size(100))
+    yield from reading_rows("Chinese labels", survey(1_100_000, _CHINESE_ANSWERS))
+    yield from reading_rows("ratings from 1 to 5", ratings())
     yield from reading_rows("numbers that mostly differ", measurements())
+    yield from reading_rows("prices", amounts(1_450_000, decimals=2, typical=10))
+    yield from reading_rows("whole amounts", amounts(1_950_000, decimals=0, typical=100))
     yield memory_row()

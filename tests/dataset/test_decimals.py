@@ -1,4 +1,4 @@
-"""Columns of distinct decimals take a quicker way through the reader, and must come out the same."""
+"""Columns of distinct numbers take a quicker way through the reader, and must come out the same."""
 
 import numpy as np
 import pandas as pd
@@ -73,3 +73,55 @@ def test_measurements_are_the_same_before_and_after_they_are_ranked():
         np.testing.assert_array_equal(column.blank, np.isnan(values))
         assert (column.n_rows, column.noted("A note.").notes) == (2000, ("A note.",))
         np.testing.assert_array_equal(column.distinct, np.unique(values)[:-1])
+
+
+ODD_WHOLES = [
+    *ODD_CELLS,
+    "0",
+    "00",
+    "-0",
+    "-07",
+    "+5",
+    "0x1F",
+    "1234567890123456789",
+    "1,234",
+    "2.0",
+    "1_000",
+]
+
+
+def whole_lines(rng, blank=None, rows=900):
+    cells = rng.integers(-500, 10**6, (rows, 2)).astype(str)
+    if blank is not None:
+        cells[rng.random(cells.shape) < 0.05] = blank
+    return [f"{x},{y},{rng.choice(['a', 'b'])}" for x, y in cells]
+
+
+@pytest.mark.parametrize("blank", [None, "", "NA", "-"])
+def test_clean_whole_numbers_skip_their_text_and_have_the_values_that_python_reads(blank):
+    lines = whole_lines(np.random.default_rng(0), blank)
+    assert isinstance(read_sheet(as_file(lines), pc.Settings(), lambda _: None).columns["x"], Decimals)
+    typed = [line.split(",")[0] for line in lines]
+    expected = [np.nan if text == blank else int(text) for text in typed]
+    np.testing.assert_array_equal(pc.read_csv(as_file(lines))["x"].values, expected)
+
+
+@pytest.mark.parametrize("odd", [*ODD_WHOLES, *ODD_LINES])
+@pytest.mark.parametrize("at", [5, 600, 900])
+def test_an_oddity_among_whole_numbers_is_read_as_it_is_from_text(odd, at):
+    lines = whole_lines(np.random.default_rng(at), blank={5: None, 600: "", 900: "NA"}[at])
+    lines.insert(at, f"{odd},7,a" if odd in ODD_WHOLES else odd)
+    quick, slow = pc.read_csv(as_file(lines)), pc.read_csv(as_file(lines), settings=AS_TEXT)
+    pd.testing.assert_frame_equal(quick.frame, slow.frame)
+    assert (quick.notes, quick.inferred) == (slow.notes, slow.inferred)
+
+
+def test_whole_numbers_say_nothing_of_the_decimal_mark():
+    rows = (f"{7 * row**2};{11 * row**2};{row % 9},{row % 7}25" for row in range(900))
+    data = pc.read_csv("\n".join(["x;y;z", *rows]).encode())
+    assert (data.inferred.decimal, data["z"].values[1]) == (",", 1.125)
+
+
+def test_row_numbers_are_still_an_identifier():
+    lines = ["entry,weight", *(f"{row},{row**2}" for row in range(1, 900))]
+    assert pc.read_csv("\n".join(lines).encode())["entry"].kind == "identifier"

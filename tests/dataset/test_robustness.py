@@ -184,3 +184,17 @@ def test_large_files_are_read_one_at_a_time():
         ]
     assert [table.result().n for table in tables] == [600_000] * 4
     assert len(list(groupby(readers))) == 4
+
+
+@pytest.mark.parametrize("label", ["plain", "café", "北京", "bell\a"])
+@pytest.mark.parametrize("damage", [b"\xe5\x8c", b"\xff", b"\x81"])
+@pytest.mark.parametrize("rows_after", [0, 1, 1000])
+def test_a_bad_byte_late_in_a_long_file_never_passes_as_utf8(label, damage, rows_after):
+    line = f"1,{label}".encode()
+    raw = b"n,label\n" + b"\n".join([*[line] * 100_000, line + damage, *[line] * rows_after])
+    try:
+        encoding = pc.read_csv(raw).inferred.encoding
+    except pc.ProbcoreError as refusal:
+        assert "encoding" in str(refusal)
+    else:
+        assert encoding not in ("ascii", "utf-8")

@@ -9,7 +9,7 @@ from probcore import phrases
 from probcore.dataset.columns.column import Column, Kind
 from probcore.dataset.columns.naming import hints
 from probcore.dataset.columns.ordering import natural_order
-from probcore.dataset.columns.ranking import rank_values, smallest_codes
+from probcore.dataset.columns.ranking import looked_up, rank_values, smallest_codes
 from probcore.dataset.columns.spelling import is_whole, spell_date, spell_numbers
 from probcore.dataset.columns.unranked import Unranked, are_measurements
 
@@ -22,7 +22,7 @@ _SERIAL = r"[A-Za-z]{0,8}[-_]?[0-9]{4,}|[0-9a-fA-F-]{16,}"
 
 def from_floats(name: str, values: np.ndarray, weights: np.ndarray | None) -> Column:
     """`values` has a finite number or NaN for each row."""
-    if are_measurements(values):
+    if are_measurements(values, may_be_codes=hints(name).code):
         return Unranked(name, values).weighted(weights)
     return number_column(name, *rank_values(values), weights)
 
@@ -65,7 +65,7 @@ def label_column(
         return replace(column, kind=kind)
     moved = np.full(len(labels) + 1, len(labels))
     moved[order] = np.arange(len(labels))
-    places = smallest_codes(moved, len(labels)).take(places)
+    places = looked_up(smallest_codes(moved, len(labels)), places)
     return Column(name, kind, labels.take(order), places, ordered and kind == "label")
 
 

@@ -1,6 +1,7 @@
 """Places: each row's position among a column's distinct values, in as few bytes as it takes."""
 
 import numpy as np
+import pyarrow.compute as arrow
 
 from probcore.dataset.columns.spelling import is_whole
 
@@ -9,6 +10,13 @@ _WORTH_PACKING = 5_000
 
 def smallest_codes(codes: np.ndarray, largest: int) -> np.ndarray:
     return codes.astype(np.min_scalar_type(largest), copy=False)
+
+
+def looked_up(table: np.ndarray, places: np.ndarray) -> np.ndarray:
+    """`table[places]`. NumPy would first widen every place to eight bytes, which takes most of the time."""
+    if table.dtype == places.dtype and np.array_equal(table, np.arange(len(table))):
+        return places
+    return arrow.take(table, places).to_numpy(zero_copy_only=False)
 
 
 def tally_places(places: np.ndarray, size: int, weights: np.ndarray | None) -> np.ndarray:

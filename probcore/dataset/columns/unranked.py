@@ -14,11 +14,11 @@ from probcore.dataset.columns.spelling import is_whole
 _SAMPLE = 1000
 
 
-def are_measurements(values: np.ndarray) -> bool:
-    """Whether a sample shows many different fractions, which no codes have."""
+def are_measurements(values: np.ndarray, may_be_codes: bool = True) -> bool:
+    """Whether a sample shows many different numbers. Codes have no fractions."""
     sample = values[:: len(values) // _SAMPLE + 1]
     sample = np.unique(sample[np.isfinite(sample)])
-    return len(sample) > _SAMPLE / 3 and not is_whole(sample)
+    return len(sample) > _SAMPLE / 3 and not (may_be_codes and is_whole(sample))
 
 
 class Unranked(Column):

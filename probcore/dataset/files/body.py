@@ -18,6 +18,7 @@ from probcore.results import Progress
 
 FIRST_BLOCK = 200_000
 BLOCK = 2 * MB
+MANY_ROWS = 10_000  # in a block
 
 
 @dataclass(eq=False)
@@ -55,6 +56,8 @@ class _Body:
         texts = [whole(column) for column in self.splitter.split(opening, has_line_breaks=True).columns]
         self.splitter = self.splitter.suited_to(texts, may_be_decimals)
         scale = (len(self.text) - start) / (self.at - start)
+        if len(self.text) > BLOCK and self.rows * self._block / (self.at - start) >= MANY_ROWS:
+            self.splitter = self.splitter.expecting_labels_of(texts)
         self._require_room(texts, scale)
         piles = [Pile(int(1.1 * scale * self.rows)) for _ in texts]
         pool = ThreadPoolExecutor(2)
@@ -91,11 +94,11 @@ class _Body:
 
     def _parse_if_regular(self, start: int, end: int) -> list[RawColumn] | None:
         block = memoryview(self.text)[start:end]
+        has_quotes = self.text.find(b'"', start, end) >= 0
         try:
-            table = self.splitter.split(block, has_line_breaks=False)
+            table = self.splitter.split(block, has_line_breaks=False, has_quotes=has_quotes)
         except pa.ArrowInvalid:
             return None
-        has_quotes = self.text.find(b'"', start, end) >= 0
         if has_quotes and not _is_quoted_in_order(np.frombuffer(block, np.uint8), self.separator, len(table)):
             return None
         return self.splitter.columns_of(table)

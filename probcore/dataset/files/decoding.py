@@ -37,10 +37,10 @@ def not_a_table(what: str) -> ProbcoreError:
     )
 
 
-def decode(raw: bytes, encoding: str | None) -> tuple[bytes, str]:
+def decode(raw: bytes, chosen: str | None) -> tuple[bytes, str]:
     """The text as UTF-8, which may begin with its mark, and the encoding that it was in."""
     encoding = (
-        encoding
+        chosen
         or chardet.detect(
             raw,
             max_bytes=sys.maxsize,  # given len(raw), its compiled slices copy the file twice
@@ -54,14 +54,16 @@ def decode(raw: bytes, encoding: str | None) -> tuple[bytes, str]:
             "This file is not text in a usual encoding, so it is not a table that can be read. Save it as "
             "CSV, Excel or Parquet, or choose its encoding."
         )
-    text = _as_utf8(raw, encoding)
+    # chardet names these only if every byte fits, but it lets the last character be cut short.
+    is_checked = not chosen and encoding in ("ascii", "utf-8")
+    text = _as_utf8(raw, encoding, valid_up_to=raw.rfind(b"\n") + 1 if is_checked else 0)
     for what, start in _OTHER_FORMATS.items():
         if re.match(start, text[:1000].removeprefix(codecs.BOM_UTF8)):
             raise not_a_table(what)
     return text, encoding
 
 
-def _as_utf8(raw: bytes, encoding: str) -> bytes:
+def _as_utf8(raw: bytes, encoding: str, valid_up_to: int) -> bytes:
     try:
         "".encode(encoding)  # also refuses codecs that are not for text, such as zlib
     except (LookupError, ValueError) as error:
@@ -72,7 +74,7 @@ def _as_utf8(raw: bytes, encoding: str) -> bytes:
     require_room(0 if is_utf8 else 2 * len(raw))
     try:
         if is_utf8:  # checked where it lies, without a copy
-            offsets = pa.array([0, len(raw)], pa.int64()).buffers()[1]
+            offsets = pa.array([valid_up_to, len(raw)], pa.int64()).buffers()[1]
             pa.Array.from_buffers(pa.large_string(), 1, [None, offsets, pa.py_buffer(raw)]).validate(
                 full=True
             )

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as arrow
 
 from probcore import phrases
-from probcore.dataset.columns.ranking import smallest_codes, tally_places
+from probcore.dataset.columns.ranking import looked_up, smallest_codes, tally_places
 
 _MOST_QUOTED = 40
 _MOST_FOR_PYTHON = 300
@@ -36,10 +36,7 @@ class Cells:
         return Cells(trimmed(whole(self.texts)), self.places)
 
     def per_row(self, per_text: np.ndarray) -> np.ndarray:
-        if self.places is None:
-            return per_text
-        is_same = per_text.dtype == self.places.dtype and (per_text == np.arange(len(per_text))).all()
-        return self.places if is_same else per_text.take(self.places)
+        return per_text if self.places is None else looked_up(per_text, self.places)
 
     def tally(self, weights: np.ndarray | None) -> np.ndarray:
         """The cases of each text."""

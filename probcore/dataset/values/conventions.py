@@ -28,7 +28,7 @@ def find_conventions(columns: Mapping[str, Cells | Decimals], separator: str | N
     orders: Counter[str | None] = Counter()
     for cells in list(columns.values())[:_MOST_COLUMNS]:
         if isinstance(cells, Decimals):
-            marks["."] += 1
+            marks["." if cells.has_points else None] += 1
             continue
         sample = trimmed(spread(whole(cells.texts[:5000])))
         sample = sample.filter(arrow.not_equal(sample, ""))
