@@ -72,9 +72,9 @@ def matching_rows(data: Table, model: NaiveBayes, case: Mapping[str, Any], about
         rows = labelled.copy()
         for name, (first, last) in spans.items():
             rows &= (data[name].places >= first) & (data[name].places <= last)
-        others, count = count_codes([np.where(rows, in_class, 2)], [3], data.weights)[:2].tolist()
-        if (n := count + others) >= FEWEST_FOR_A_SHARE or not numbers:
+        if (n := data.cases_in(rows)) >= FEWEST_FOR_A_SHARE or not numbers:
             break
+    count = data.cases_in(rows & in_class)
     spelt = {name: f"= {level}" for name, level in labels.items()}
     spelt |= {name: _spell_span(data[name], *span) for name, span in spans.items()}
     conditions = tuple(f"{name} {spelt[name]}" for name in model.features if name in spelt)
