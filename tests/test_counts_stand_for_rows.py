@@ -9,6 +9,7 @@ import pytest
 
 import probcore as pc
 from benchmarks.uploads import orders
+from probcore.networks.learning import check_claims
 
 QUESTIONS = {
     "table": lambda data: pc.conditional(data, "returned", ["plan", "age"]).to_frame(),
@@ -20,6 +21,7 @@ QUESTIONS = {
         pd.DataFrame({"plan": ["basic", "premium"], "age": [20, 70], "region": ["north", None]})
     ),
     "network": lambda data: pc.learn_network(data).to_frame(),
+    "claims": lambda data: check_claims(data, pc.learn_network(data)).to_frame(),
 }
 
 
@@ -64,3 +66,17 @@ def test_a_statistic_grows_in_proportion_to_the_counts(folder):
         for name in ("counts", "billions")
     )
     assert large.statistic == pytest.approx(small.statistic * 10**7)
+
+
+@pytest.mark.parametrize("columns", [9, 13], ids=["every claim tested", "claims screened"])
+def test_a_long_table_of_counts_tests_claims_on_the_same_sample_as_its_rows(columns):
+    rng, names = np.random.default_rng(0), [f"c{place}" for place in range(columns)]
+    counts = pd.DataFrame(rng.choice(list("abcd"), (40_000, columns)), columns=names)
+    net = pc.learn_network(counts.head(500))
+    # The link lies only in the counts, so a sample that ignored them would miss it.
+    counts["n"] = np.where(counts.c0 == counts.c1, 3, 1)
+    rows = counts.loc[counts.index.repeat(counts.n), names]
+    counted, listed = (check_claims(data, net) for data in (pc.Dataset(counts, counts="n"), rows))
+    assert counted.notes[0] == f"The tests use a sample of 30,000 of the table's {len(rows):,} cases."
+    assert {counted.rejected[0].x, counted.rejected[0].y} == {"c0", "c1"}
+    pd.testing.assert_frame_equal(counted.to_frame(), listed.to_frame(), rtol=1e-5)

@@ -11,7 +11,7 @@ import pandas as pd
 
 from probcore import phrases
 from probcore.arguments import seeded
-from probcore.dataset import Table, as_dataset, count_codes, cross_codes, draw_cases
+from probcore.dataset import Table, as_dataset, count_codes, cross_codes, draw_cases, row_sample
 from probcore.dependence import independence
 from probcore.dependence.verdicts import check_level
 from probcore.networks.learning.cases import Cases
@@ -20,6 +20,7 @@ from probcore.networks.learning.states import as_states, shared_nodes
 from probcore.networks.model import BayesNet
 from probcore.networks.wording import are_known
 from probcore.results import Progress, repeatable
+from probcore.tables.scope import unit
 
 _MOST_TESTED = 60
 _MOST_SCREENED = 5_000
@@ -87,10 +88,9 @@ def check_claims(
     data, rng, notes = as_dataset(data), seeded(seed), []
     check_level(level)
     shared = shared_nodes(data, net)
-    # Leaving out whole rows of a table of counts would punch holes in it, which look like links.
-    if data.n_rows > _MOST_ROWS and data.weights is None:
-        notes.append(f"The tests use a sample of {_MOST_ROWS:,} of the table's {data.n_rows:,} rows.")
-        data = data.take(draw_cases(data.n_rows, None, _MOST_ROWS, rng))
+    if data.n_rows > _MOST_ROWS:
+        notes.append(f"The tests use a sample of {_MOST_ROWS:,} of the table's {data.n:,} {unit(data)}s.")
+        data = row_sample(data, _MOST_ROWS, seed)
     order = [name for name in net.order if name in shared]
     claims = [
         (x, y)
