@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -14,12 +16,13 @@ from probcore.results import Result
 
 
 def show_exports(
-    result: Result | pd.DataFrame, title: str, key: str | None = None, chart: go.Figure | None = None
+    result: Result | pd.DataFrame, title: str, key: str | None = None, chart: partial[go.Figure] | None = None
 ) -> None:
     """Buttons for a result that came from `ask`. `title` heads it in the report, and is plain text.
 
-    A fixed `key` saves the browser from rebuilding them at every change of a control. `chart` is the
-    figure on screen, where that is not the result's default one.
+    A fixed `key` saves the browser from rebuilding them at every change of a control. Where the figure
+    on screen is not the result's default one, it is `chart(result)`: a repeatable plot function, with its
+    other arguments named.
     """
     answers, pins = visit().answers, visit().pins
     pin = sharing.Pin(title, answers.origin(result), sharing.Source.of(answers.data))
@@ -38,8 +41,11 @@ def show_exports(
         ):
             if pinned:
                 del pins[pin.key]
+            elif chart is None:
+                pins[pin.key] = sharing.section_of(pin, result)
             else:
-                pins[pin.key] = sharing.section_of(pin, result, chart)
+                pin = replace(pin, chart=answers.describe(chart.func, **chart.keywords))
+                pins[pin.key] = sharing.section_of(pin, result, chart(result))
             st.rerun()
 
 

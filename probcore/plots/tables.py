@@ -7,6 +7,7 @@ from probcore import phrases
 from probcore.intervals import wilson
 from probcore.plots import style
 from probcore.plots.defaults import default_figure
+from probcore.results import repeatable
 from probcore.tables.covariances import Covariances
 from probcore.tables.cumulative import DistributionFunction
 from probcore.tables.grid import Grid, lay_out
@@ -15,11 +16,14 @@ from probcore.tables.groups import groups_shown
 from probcore.tables.question import Probability
 from probcore.tables.table import ProbabilityTable
 
+__all__ = ["bars", "correlations", "distribution_function", "heat_map", "means", "mosaic", "question"]
+
 _MOST_GROUPS = 30
 _MOST_WRITTEN_COLUMNS = 12
 _percents = np.vectorize(phrases.percent, otypes=[object])
 
 
+@repeatable
 def heat_map(table: ProbabilityTable, counts: bool = False) -> go.Figure:
     grid = lay_out(table)
     cells = go.Heatmap(
@@ -55,6 +59,7 @@ def heat_map(table: ProbabilityTable, counts: bool = False) -> go.Figure:
 
 
 @default_figure.register
+@repeatable
 def bars(table: ProbabilityTable, counts: bool = False) -> go.Figure:
     grid = lay_out(table)
     scale = grid.totals if counts else np.ones(grid.counts.shape)
@@ -82,6 +87,7 @@ def bars(table: ProbabilityTable, counts: bool = False) -> go.Figure:
     )
 
 
+@repeatable
 def mosaic(table: ProbabilityTable, counts: bool = False) -> go.Figure:
     """Each tile's area is its share of all cases."""
     grid = lay_out(table)

@@ -28,6 +28,13 @@ class Pin:
     title: str
     call: Call
     source: Source
+    # A plot function and its arguments after the first, which is the answer. None is the default picture.
+    chart: Call | None = None
+
+    @property
+    def uses_table(self) -> bool:
+        """A chart can show a column beside an answer that needs no table."""
+        return self.call.uses_table or (self.chart is not None and self.chart.uses_table)
 
     @property
     def key(self) -> tuple[str, Source | None]:

@@ -17,6 +17,7 @@ from probcore.sharing.pins import Pin, Source
 from probcore.sharing.printing import as_frame, as_text, words_of
 
 MOST_PINS = 100
+_NOT_DRAWN = "The pinned chart cannot be drawn from this file, so this is the default one."
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +31,8 @@ class Section:
     n_rows: int = 0
     # The sentence and picture of each item, when the result is a list such as Findings.
     items: tuple[tuple[str, go.Figure | None], ...] = ()
+    # Set when `figure` is not the chart that was pinned.
+    chart_note: str = ""
 
     @property
     def answered(self) -> bool:
@@ -38,7 +41,7 @@ class Section:
     def origin(self, data: Dataset) -> str:
         """A remark where this is not about `data` as it stands, or about only some of its rows."""
         source = self.pin.source
-        if not self.pin.call.uses_table:
+        if not self.pin.uses_table:
             return ""
         rows = f" Only rows where {source.settings.filter}." if source.settings.filter else ""
         if source.digest != data.digest:
@@ -72,12 +75,22 @@ def ask_again(pins: Iterable[Pin], data: Dataset, progress: Progress | None = No
     pins, answers, sections = list(pins), Answers(data), []
     for pin in pins:
         try:
-            if pin.call.uses_table and pin.source.settings != answers.data.settings:
+            if pin.uses_table and pin.source.settings != answers.data.settings:
                 answers = Answers(data.with_settings(pin.source.settings))
-            result = answers.answer_saved(pin.call, (Result, pd.DataFrame))
-            sections.append(section_of(replace(pin, source=Source.of(answers.data)), result))
+            sections.append(_answered(replace(pin, source=Source.of(answers.data)), answers))
         except ProbcoreError as refusal:
             sections.append(Section(pin, f"Not answered. {refusal}"))
         if progress:
             progress(len(sections) / len(pins))
     return sections
+
+
+def _answered(pin: Pin, answers: Answers) -> Section:
+    result = answers.answer_saved(pin.call, (Result, pd.DataFrame))
+    if pin.chart is None:
+        return section_of(pin, result)
+    try:
+        chart = answers.answer_saved(replace(pin.chart, args=(pin.call, *pin.chart.args)), go.Figure)
+    except ProbcoreError:
+        return replace(section_of(pin, result), chart_note=_NOT_DRAWN)
+    return section_of(pin, result, chart)

@@ -28,9 +28,7 @@ class Workspace:
     networks: tuple["pc.BayesNet", ...] = ()
 
     def to_json(self) -> str:
-        pins = [
-            {"title": p.title, "question": _pack(p.call), "source": _pack_source(p.source)} for p in self.pins
-        ]
+        pins = [_pack_pin(pin) for pin in self.pins]
         work = {"source": _pack_source(self.source), "view": _pack(self.view), "pins": pins}
         networks = [network.to_dict() for network in self.networks]
         return json.dumps({"format": FORMAT, "version": VERSION, **work, "networks": networks})
@@ -90,8 +88,14 @@ def _call(saved: Any) -> Call:
     return Call(str(saved["call"]), tuple(_unpack(saved["args"])), _unpack({"mapping": saved["options"]}))
 
 
+def _pack_pin(pin: Pin) -> dict[str, Any]:
+    chart = {"chart": _pack(pin.chart)} if pin.chart else {}
+    return {"title": pin.title, "question": _pack(pin.call), **chart, "source": _pack_source(pin.source)}
+
+
 def _pin(saved: Any) -> Pin:
-    return Pin(str(saved["title"] or "Untitled"), _call(saved["question"]), _source(saved["source"]))
+    chart = _call(saved["chart"]) if "chart" in saved else None
+    return Pin(str(saved["title"] or "Untitled"), _call(saved["question"]), _source(saved["source"]), chart)
 
 
 def _pack_source(source: Source) -> dict[str, Any]:

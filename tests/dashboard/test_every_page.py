@@ -1,5 +1,6 @@
 """What must hold on every section of every page."""
 
+import json
 import re
 
 import pytest
@@ -52,7 +53,11 @@ def test_whatever_is_pinned_is_reproduced_by_the_workspace_and_the_script(page, 
     assert pinned and sharing.report_html(data, pinned).count("<section id=") == len(pinned)
 
     saved = sharing.Workspace(sharing.Source.of(data), tuple(section.pin for section in pinned)).to_json()
-    exec(sharing.script(sharing.Workspace.from_json(saved).pins), {})
+    reopened = sharing.Workspace.from_json(saved).pins
+    for before, after in zip(pinned, sharing.ask_again(reopened, data), strict=True):
+        if before.pin.chart:
+            assert json.loads(after.figure.to_json()) == json.loads(before.figure.to_json())
+    exec(sharing.script(reopened), {})
     printed = " ".join(capsys.readouterr().out.split())
     for section in pinned:
         rows = [" ".join(row) for row in section.table.to_numpy()]

@@ -64,7 +64,7 @@ def test_every_corner_of_the_sliders_draws_on_the_same_axes(typical):
         if family.ends and values["low"] >= values["high"]:
             continue
         shaded = distribution(family.name, **values).between(stage.left, stage.right, draws=30)
-        figure = explorer(shaded, stage, pinned=[typical])
+        figure = explorer(shaded, stage.axes, pinned=[typical])
         assert "nan" not in shaded.summary
         assert all(np.isfinite(trace.y).all() for trace in figure.data)
         assert figure.layout.yaxis.range == (0, stage.top)

@@ -136,6 +136,32 @@ def test_a_damaged_question_is_not_answered(call):
     assert not section.answered
 
 
+@pytest.mark.parametrize(
+    "chart",
+    [
+        sharing.Call("plots.figure"),  # public, but not marked repeatable
+        sharing.Call("plots.tables.go.Figure"),
+        sharing.Call("plots.sequences.transition_graph"),
+        sharing.Call("plots.tables.heat_map", (), {"colour": "red"}),
+        sharing.Call("joint", ("storm",)),
+    ],
+)
+def test_a_chart_that_cannot_be_drawn_gives_way_to_the_default(chart):
+    data = pc.dataset.read_example("storms")
+    pin = sharing.Pin("", sharing.Call("marginal", (sharing.TABLE, "storm")), sharing.Source.of(data), chart)
+    [section] = sharing.ask_again([pin], data)
+    assert section.answered and section.figure.data[0].type == "bar" and section.pin.chart is chart
+    assert "pinned chart cannot be drawn" in sharing.report_html(data, [section])
+
+
+def test_a_pinned_window_stays_inside_a_shorter_file():
+    data = pc.dataset.read_example("old_faithful")
+    states = sharing.Call("sequences.hidden_states", (sharing.TABLE, data.columns[0]), {"states": 2})
+    window = sharing.Call("plots.sequences.decoded", (), {"end": 10**9})
+    [section] = sharing.ask_again([sharing.Pin("", states, sharing.Source.of(data), window)], data)
+    assert not section.chart_note and len(section.figure.data[1].x) == data.n_rows
+
+
 def test_the_command_writes_findings_without_a_browser(tmp_path):
     done = run("-m", "probcore", "report", str(ROOT / "data" / "berkeley_admissions.csv"), cwd=tmp_path)
     assert done.stdout == "Wrote berkeley_admissions-report.html\n", done.stderr

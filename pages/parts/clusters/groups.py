@@ -1,5 +1,7 @@
 """Groups by a Gaussian mixture, with the steps of its fit."""
 
+from functools import partial
+
 import streamlit as st
 
 import probcore as pc
@@ -38,14 +40,15 @@ def show() -> None:
     if len(model.columns) > 2:
         telling = [model.columns[place] for place in sorted(model.telling_columns[:2])]
         axes = pick_many("Draw on", model.columns, "clusters_axes", telling, max_selections=2)
+    draw = partial(pc.plots.density.mixture, axes=axes)
     with chart:
-        show_chart(figure := pc.plots.density.mixtures.mixture(model, axes), key="mixture")
+        show_chart(draw(model), key="mixture")
     if model.n_groups > 1:
         table = model.to_frame()
         digits = {name: st.column_config.NumberColumn(format="%.4g") for name in table.columns[2:]}
         show_table(table, percent=["share"], column_config=digits)
     show_notes(model.notes)
-    show_exports(model, f"Groups in {phrases.listed(model.columns, 3)}", chart=figure)
+    show_exports(model, f"Groups in {phrases.listed(model.columns, 3)}", chart=draw)
     offer_label(model)
     if (details := st.expander("Replay the fit", on_change="rerun", key="clusters_replay")).open:
         with details:
@@ -60,7 +63,8 @@ def _replay(model: "pc.GaussianMixture", axes: list[str] | None) -> None:
     )
     step = ask(model.at_step, st.slider("EM step", 0, len(model.log_likelihoods) - 1))
     show_notes([step.summary])
-    show_chart(figure := pc.plots.density.mixtures.mixture_step(step, axes), key="mixture_step")
-    show_exports(step, f"The mixture after {phrases.counted(step.step, 'step')}", chart=figure)
+    draw = partial(pc.plots.density.mixture_step, axes=axes)
+    show_chart(draw(step), key="mixture_step")
+    show_exports(step, f"The mixture after {phrases.counted(step.step, 'step')}", chart=draw)
     if len(model.bic) > 1:
         show_chart(pc.plots.sequences.hidden.bic(model.bic, "bell curves"), key="mixture_bic")

@@ -1,6 +1,5 @@
 """One family at a time, moved by sliders that start at its fit to a column."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -23,7 +22,6 @@ from pages.parts.distributions.bench import Bench, current_bench, set_up
 from pages.parts.distributions.controls import pick_family
 from probcore import phrases
 from probcore.distributions import FAMILIES, Distribution, Range, distribution, fit_column
-from probcore.distributions.laws.stage import Stage
 from probcore.distributions.laws.univariate import QUANTILES
 from probcore.distributions.starters import number_columns
 from probcore.distributions.wording import figure
@@ -50,7 +48,6 @@ def show() -> None:
         show_sentence(fits.about(name))
     family = FAMILIES[name]
     fit = fits.fits.get(name) if fits else None
-    overlay = (column, fit.observed) if column and fit else None
     bench = current_bench(distribution(name, **family.defaults), fit)
     with st.container(horizontal=True, vertical_alignment="center"):
         view = pick_view("Show", ["Shape", "Cumulative"], "distributions_view", label_visibility="collapsed")
@@ -68,27 +65,26 @@ def show() -> None:
                 bench, shaded = set_up(bench.shown, bench.fit), bench.shaded
                 bench.shaded = shaded
         typed = st.toggle("Type exact values", key="distributions_typed", persist_state="session")
-    _explore(
-        bench, typed, draws, partial(explorer, cumulative=view == "Cumulative", pinned=pinned, column=overlay)
-    )
+    draw = partial(explorer, cumulative=view == "Cumulative", pinned=pinned, fits=fits if fit else None)
+    _explore(bench, typed, draws, draw)
     st.subheader(f"About the {family.title} family", anchor=False)
     st.markdown(family.use)
     st.latex(family.formula)
 
 
 @live
-def _explore(bench: Bench, typed: bool, draws: int, draw: Callable[[Range, Stage], Figure]) -> None:
+def _explore(bench: Bench, typed: bool, draws: int, draw: partial[Figure]) -> None:
     picture, controls = st.columns([5, 2], gap="medium")
     with controls:
         values, shaded = _typed(bench) if typed else _slid(bench)
     bench.move_to(distribution(bench.shown.family.name, **values))
     result = ask(bench.shown.between, *shaded, draws)
     bench.shaded = shaded
-    chart = draw(result, bench.stage)
+    draw = partial(draw, axes=bench.stage.axes)
     with picture:
-        show_chart(chart, key="distributions_chart")
+        show_chart(draw(result), key="distributions_chart")
     st.markdown(_figures(result))
-    show_exports(result, str(bench.shown), key="distributions_sliders", chart=chart)
+    show_exports(result, str(bench.shown), key="distributions_sliders", chart=draw)
 
 
 def _slid(bench: Bench) -> tuple[dict[str, float], tuple[float, float]]:

@@ -1,5 +1,7 @@
 """Several random quantities at once."""
 
+from functools import partial
+
 import streamlit as st
 
 import probcore as pc
@@ -61,9 +63,9 @@ def _slice(as_surface: bool) -> None:
         result = ask(ask(distributions.bivariate_normal, means, variances, correlation).given, x)
         figures = pc.plots.distributions.vectors
         show_sentence(result.summary)
-        chart = (figures.surface if as_surface else figures.contours)(result, _REACH)
-        show_chart(chart, key="distributions_two")
-        show_exports(result, "A slice of two normals", key="distributions_two", chart=chart)
+        draw = partial(figures.surface if as_surface else figures.contours, reach=_REACH)
+        show_chart(draw(result), key="distributions_two")
+        show_exports(result, "A slice of two normals", key="distributions_two", chart=draw)
 
 
 def _apply_preset(variance: float) -> None:

@@ -45,7 +45,7 @@ def show_pins() -> None:
     for place, (key, section) in enumerate(pins.items()):
         st.divider()
         st.subheader(as_typed(section.pin.title), anchor=False)
-        show_notes(filter(None, [section.origin(data)]))
+        show_notes(filter(None, [section.origin(data), section.chart_note]))
         if section.summary:
             (st.markdown if section.answered else st.warning)(as_typed(section.summary))
         if section.figure is not None:
@@ -57,7 +57,7 @@ def show_pins() -> None:
 
 def _from_other_files() -> list[sharing.Pin]:
     pins = (section.pin for section in visit().pins.values())
-    return [pin for pin in pins if pin.call.uses_table and pin.source.digest != visit().answers.data.digest]
+    return [pin for pin in pins if pin.uses_table and pin.source.digest != visit().answers.data.digest]
 
 
 def _unpin(key: Hashable) -> None:

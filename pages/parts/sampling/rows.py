@@ -1,5 +1,7 @@
 """A seeded sample, how it converges, and the ways to take it away."""
 
+from functools import partial
+
 import streamlit as st
 
 import probcore as pc
@@ -38,8 +40,9 @@ def show(net: pc.BayesNet, evidence: dict[str, str], seed: int) -> None:
     with node_box:
         free = sample.free_nodes
         node = pick_one("Node to watch", free, "sampling_node", outcome_or(free[-1], free))
+    draw = partial(convergence_figure, node=node)
     with detail:
-        show_chart(chart := convergence_figure(sample, node), key="sampling_convergence")
+        show_chart(draw(sample), key="sampling_convergence")
         if sample.exact is not None:
             st.caption("As rows are added, each share and its 95% band close in on the exact value, dashed.")
     with graph:
@@ -48,7 +51,7 @@ def show(net: pc.BayesNet, evidence: dict[str, str], seed: int) -> None:
         )
     st.subheader("The first rows", anchor=False)
     show_table(sample.to_frame().head(_PREVIEW_ROWS), height=250)
-    show_exports(sample, f"Sample of {net.name}", chart=chart)
+    show_exports(sample, f"Sample of {net.name}", chart=draw)
     with section():
         _offer_as_table(sample)
     if message := st.session_state.pop("sampling_loaded", None):

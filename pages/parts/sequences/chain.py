@@ -1,5 +1,7 @@
 """The Markov chain of a column, and the questions that it answers."""
 
+from functools import partial
+
 import streamlit as st
 
 import probcore as pc
@@ -30,10 +32,10 @@ def show() -> None:
     as_graph = (
         pick_view("Show as", ["Table", "Graph"], "sequences_view", label_visibility="collapsed") == "Graph"
     )
-    figure = figures.transition_graph(chain) if as_graph else figures.transition_table(chain)
-    show_chart(figure, key="chain")
+    draw = partial(figures.transition_graph if as_graph else figures.transition_table)
+    show_chart(draw(chain), key="chain")
     show_notes([*chain.notes, *["Arrows show the likeliest moves, from 5% up."] * as_graph])
-    show_exports(chain, f"What follows each {column}", chart=figure)
+    show_exports(chain, f"What follows each {column}", chart=draw)
     st.subheader("Where does it lead?", anchor=False)
     question = pick_view("Question", _QUESTIONS, "sequences_question", label_visibility="collapsed")
     with section():

@@ -1,5 +1,7 @@
 """Hidden states behind a series."""
 
+from functools import partial
+
 import streamlit as st
 
 import probcore as pc
@@ -48,15 +50,16 @@ def show() -> None:
     figures, steps = pc.plots.sequences.hidden, len(result.path)
     chart = st.container()
     end = st.slider("Show up to step", figures.WINDOW, steps, steps) if steps > figures.WINDOW else steps
-    figure = figures.decoded(result, end)
+    # A pin of the latest steps stays on the latest when the file grows.
+    draw = partial(figures.decoded, end=end if end < steps else None)
     with chart:
-        show_chart(figure, key="hidden")
+        show_chart(draw(result), key="hidden")
     table = result.state_table()
     digits = {name: st.column_config.NumberColumn(format="%.4g") for name in ("mean", "sd")}
     shares = [name for name in table if name.startswith(("share", "to state", "P("))]
     show_table(table.round({"average stay": 1}), column_config=digits, percent=shares)
     show_notes(result.notes)
-    show_exports(result, f"Hidden states of {column}", chart=figure)
+    show_exports(result, f"Hidden states of {column}", chart=draw)
     if (details := st.expander("How it works", on_change="rerun", key="sequences_method")).open:
         with details:
             st.markdown(

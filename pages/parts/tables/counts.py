@@ -1,5 +1,7 @@
 """Joint, marginal and conditional tables."""
 
+from functools import partial
+
 import streamlit as st
 
 import probcore as pc
@@ -51,17 +53,17 @@ def show(data: pc.Dataset) -> None:
         else ask(pc.joint, data, columns, **options)
     )
     grid = pc.tables.lay_out(table)
-    figure = _CHARTS[chart](table, as_counts) if table.n else None
+    draw = partial(_CHARTS[chart], counts=as_counts)
     with answer:
         show_sentence(table.summary)
-        if figure is not None:
-            show_chart(figure, key="tables_picture")
+        if table.n:
+            show_chart(draw(table), key="tables_picture")
         show_notes(table.notes + grid.notes)
     if table.n:
         totals = grid.with_totals(probabilities=not as_counts)
         show_table(totals, percent=[] if as_counts else list(totals.columns[1:]), key="tables_totals")
         title = f"P({', '.join(columns)}{' | ' if given else ''}{', '.join(given)})"
-        show_exports(table, title, key="table", chart=figure)
+        show_exports(table, title, key="table", chart=draw)
         _show_cells(data, table, options)
 
 

@@ -23,6 +23,10 @@ class Stage:
     sliders: dict[str, Slider]
     range_slider: Slider
 
+    @property
+    def axes(self) -> tuple[float, float, float]:
+        return self.left, self.right, self.top
+
     def reaches(self, shown: Distribution) -> bool:
         return all(low <= shown.parameters[name] <= high for name, (low, high, _) in self.sliders.items())
 

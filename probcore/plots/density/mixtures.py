@@ -10,11 +10,13 @@ from probcore.density.kde import main_range
 from probcore.plots import style
 from probcore.plots.defaults import default_figure
 from probcore.plots.density.clouds import dots_by_group, histogram, plane_axes, some
+from probcore.results import repeatable
 
 _ANGLES = np.linspace(0, 2 * np.pi, 60)
 
 
 @default_figure.register
+@repeatable
 def mixture(model: GaussianMixture, axes: Sequence[str] | None = None) -> go.Figure:
     """Outlines are drawn only where each is a group: the several of one skewed group form a tangle."""
     return mixture_step(
@@ -23,10 +25,11 @@ def mixture(model: GaussianMixture, axes: Sequence[str] | None = None) -> go.Fig
 
 
 @default_figure.register
+@repeatable
 def mixture_step(step: MixtureStep, axes: Sequence[str] | None = None, outlined: bool = True) -> go.Figure:
     """On the one or two columns named, or else those on which the groups differ most."""
     model = step.mixture
-    places = [model.columns.index(name) for name in axes] if axes else sorted(model.telling_columns[:2])
+    places = [model.columns.index(name) for name in axes[:2]] if axes else sorted(model.telling_columns[:2])
     if len(places) == 1:
         traces = _bells(step, places[0])
     else:

@@ -7,11 +7,12 @@ import numpy as np
 import plotly.graph_objects as go
 
 from probcore import phrases
-from probcore.distributions import Distribution, Range, Solved
-from probcore.distributions.laws.stage import Stage, curve_points, histogram, stage_for
+from probcore.distributions import Distribution, Fits, Range, Solved
+from probcore.distributions.laws.stage import curve_points, histogram, stage_for
 from probcore.distributions.observed import Observed
 from probcore.plots.defaults import default_figure
 from probcore.plots.style import BLUE, GREEN, GREY, ORANGE, PINK, RED, faded, new_figure, safe, value_axis
+from probcore.results import repeatable
 
 Trace = dict[str, Any]
 _PINNED = ((GREEN, "dash"), (PINK, "dot"), (RED, "dashdot"))
@@ -86,22 +87,25 @@ def values_trace(
     }
 
 
+@repeatable
 def explorer(
     shaded: Range,
-    stage: Stage,
+    axes: Sequence[float],
     cumulative: bool = False,
     pinned: Sequence[Distribution] = (),
-    column: tuple[str, Observed] | None = None,
+    fits: Fits | None = None,
 ) -> go.Figure:
-    shown, span = shaded.distribution, (stage.left, stage.right)
-    traces = [values_trace(column[1], span, safe(column[0]), GREY, cumulative)] if column else []
+    """`axes` are the left, right and top edges. The values behind `fits` are drawn under the curve."""
+    left, right, top = axes
+    shown, span = shaded.distribution, (left, right)
+    traces = [values_trace(fits.observed, span, safe(fits.column), GREY, cumulative)] if fits else []
     traces += _shaded(shaded, span, cumulative)
     if shaded.sample is not None:
         traces.append(values_trace(shaded.sample, span, "simulated", ORANGE, cumulative, filled=False))
     for other, (colour, dash) in zip(pinned, _PINNED, strict=False):
         traces.append(curve(other, span, str(other), colour, dash, cumulative))
-    figure = _staged(traces, stage, shown, cumulative)
-    if not cumulative and (beyond := _out_of_view(shown, stage)):
+    figure = _staged(traces, span, top, shown, cumulative)
+    if not cumulative and (beyond := _out_of_view(shown, span, top)):
         figure.update_layout(
             annotations=[
                 {"text": beyond, "showarrow": False, "xref": "paper", "yref": "paper", "x": 0.5, "y": 1}
@@ -142,24 +146,27 @@ def _shaded(shaded: Range, span: tuple[float, float], cumulative: bool) -> list[
     return [area, whole]
 
 
-def _staged(traces: list[Trace], stage: Stage, shown: Distribution, cumulative: bool) -> go.Figure:
+def _staged(
+    traces: list[Trace], span: tuple[float, float], top: float, shown: Distribution, cumulative: bool
+) -> go.Figure:
+    left, right = span
     discrete, pad = shown.family.discrete, 0.6 * shown.family.discrete
     height = "chance of at most this" if cumulative else "probability" if discrete else "density"
-    ticks = {"dtick": 1} if discrete and stage.right - stage.left <= 12 else {}
+    ticks = {"dtick": 1} if discrete and right - left <= 12 else {}
     return steady_figure(
         traces,
-        xaxis=value_axis(range=[stage.left - pad, stage.right + pad], zeroline=False, **ticks),
-        yaxis=value_axis(height, range=[0, 1.03 if cumulative else stage.top], exponentformat="power"),
+        xaxis=value_axis(range=[left - pad, right + pad], zeroline=False, **ticks),
+        yaxis=value_axis(height, range=[0, 1.03 if cumulative else top], exponentformat="power"),
         showlegend=True,
         dragmode=False,
     )
 
 
-def _out_of_view(shown: Distribution, stage: Stage) -> str:
-    if (outside := 1 - float(shown.probability(stage.left, stage.right))) > 0.1:
+def _out_of_view(shown: Distribution, span: tuple[float, float], top: float) -> str:
+    if (outside := 1 - float(shown.probability(*span))) > 0.1:
         return f"{phrases.percent(outside)} lies outside these axes"
-    peak = shown.density(curve_points(shown, stage.left, stage.right)).max()
-    if peak <= stage.top:
+    peak = shown.density(curve_points(shown, *span)).max()
+    if peak <= top:
         return ""
     return (
         "The density rises without limit at the edge"
@@ -170,7 +177,7 @@ def _out_of_view(shown: Distribution, stage: Stage) -> str:
 
 @default_figure.register
 def _range(result: Range) -> go.Figure:
-    return explorer(result, stage_for(result.distribution))
+    return explorer(result, stage_for(result.distribution).axes)
 
 
 @default_figure.register
@@ -181,4 +188,4 @@ def _solved(result: Solved) -> go.Figure:
 @default_figure.register
 def _alone(result: Distribution) -> go.Figure:
     stage = stage_for(result)
-    return explorer(result.between(stage.left, stage.right), stage)
+    return explorer(result.between(stage.left, stage.right), stage.axes)

@@ -8,6 +8,7 @@ from probcore.distributions.laws.stage import window
 from probcore.plots.defaults import default_figure
 from probcore.plots.distributions.curves import steady_figure
 from probcore.plots.style import BLUE, GREY, ORANGE, SEQUENTIAL, SKY, faded, new_figure, value_axis
+from probcore.results import repeatable
 
 _HEIGHT = np.sqrt(3) / 2
 # A at the bottom left, B at the bottom right and C at the top.
@@ -78,6 +79,7 @@ def _triangle(trace: go.Scatter | go.Heatmap, title: str) -> go.Figure:
 
 
 @default_figure.register
+@repeatable
 def contours(result: Slice, reach: float | None = None) -> go.Figure:
     """Ellipses of equal density, each marginal on its side, and the slice. `reach` fixes the axes at ± it."""
     joint, (x, y) = result.joint, _axes(result.joint, reach, 101)
@@ -120,6 +122,7 @@ def contours(result: Slice, reach: float | None = None) -> go.Figure:
     )
 
 
+@repeatable
 def surface(result: Slice, reach: float | None = None) -> go.Figure:
     x, y = _axes(result.joint, reach, 51)
     heights = result.joint.density(np.stack(np.meshgrid(x, y), axis=-1)).astype(np.float32)

@@ -15,6 +15,7 @@ from probcore.networks.sampling.steps import Step
 from probcore.plots.defaults import default_figure
 from probcore.plots.networks.graph import Stroke, graph_figure, state_lines
 from probcore.plots.style import BLUE, GREEN, GREY, ORANGE, colour, faded, new_figure, safe, value_axis
+from probcore.results import repeatable
 
 _MOST_STATES = 6
 _MOST_POINTS = 300
@@ -24,6 +25,7 @@ _METHOD_NUMBERS = {words: number for number, words in enumerate(METHODS.values()
 
 
 @default_figure.register
+@repeatable
 def convergence_figure(sample: Sample, node: str | None = None) -> go.Figure:
     """Each state's share as rows are added, with its 95% interval, and the exact value dashed."""
     node = sample.free_nodes[-1] if node is None else node

@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 from probcore import phrases
 from probcore.plots import style
 from probcore.plots.defaults import default_figure
+from probcore.results import repeatable
 from probcore.sequences import Absorption, Forecast, LongRun, MarkovChain, MarkovCheck, Simulation
 
 _MOST_LABELLED = 12
@@ -17,6 +18,7 @@ _MOST_DOTS = 1_000
 
 
 @default_figure.register
+@repeatable
 def transition_table(chain: MarkovChain) -> go.Figure:
     states, size = style.safe_all(chain.states), len(chain.states)
     table = chain.to_frame()
@@ -46,6 +48,7 @@ def transition_table(chain: MarkovChain) -> go.Figure:
     )
 
 
+@repeatable
 def transition_graph(chain: MarkovChain) -> go.Figure:
     """States on a circle, with an arrow for each of the likelier moves."""
     size = len(chain.states)

@@ -7,15 +7,17 @@ import plotly.graph_objects as go
 
 from probcore.plots import style
 from probcore.plots.defaults import default_figure
+from probcore.results import repeatable
 from probcore.sequences import HiddenStates
 
 WINDOW = 500
 
 
 @default_figure.register
+@repeatable
 def decoded(result: HiddenStates, end: int | None = None) -> go.Figure:
     """The `WINDOW` steps up to `end`, coloured by the likeliest path, over each state's chance."""
-    end = len(result.path) if end is None else end
+    end = len(result.path) if end is None else min(end, len(result.path))
     steps = np.arange(max(0, end - WINDOW), end)
     name, is_label = result.values.name, result.model.emission.name == "categorical"
     timed = result.sequences is None and result.times.dtype.kind in "Mfi" and result.times.is_unique
