@@ -30,6 +30,9 @@ def test_every_answer_begins_with_the_share_that_is_filled_in(days):
         pc.distributions.update_chance(days, "event", "rain"),
         pc.distributions.update_shares(days, "event"),
         *(chain, chain.forecast(), chain.long_run(), chain.absorption("fog")),
+        *(chain.simulate(), chain.check()),
+        pc.sequences.hidden_states(days, "event", sequence="city", states=1),
+        pc.sequences.hidden_states(days, "event", sequence="city", states=2),
     ]
     for answer in answers:
         assert answer.summary.startswith(
@@ -53,3 +56,49 @@ def test_few_blanks_matter_only_where_the_condition_gathers_them(days):
     days = days.assign(event=days.event.fillna("none").mask(days.index < 100), day=days.index)
     assert pc.probability(days, "event = rain", "city = wet").summary.startswith("P(")
     assert pc.probability(days, "event = rain", "day < 150").summary.startswith("Among the 95.0% of rows")
+
+
+@pytest.fixture(scope="module")
+def readings():
+    """`gappy` is blank in 40% of the rows."""
+    rng = np.random.default_rng(0)
+    x, noise, other = rng.normal(size=(3, 500))
+    labels = {name: rng.choice(["a", "b"], 500) for name in ("state", "action", "next")}
+    frame = pd.DataFrame({"x": x, "gappy": x + noise, "other": other + x / 2, **labels})
+    return frame.assign(gappy=frame.gappy.mask(frame.index % 5 < 2))
+
+
+ABOUT_A_NUMBER = {
+    "average": lambda data, name: pc.tables.moments(data, name, "state"),
+    "median": lambda data, name: pc.tables.distribution_function(data, name, "state"),
+    "correlation": lambda data, name: pc.tables.covariance(data, ["x", name]),
+    "policy": lambda data, name: pc.sequences.DecisionProcess.fit(
+        data, "state", "action", name, "next"
+    ).solve(),
+    "order of a chain": lambda data, name: pc.sequences.MarkovChain.fit(data, "state", name),
+    "order of hidden states": lambda data, name: pc.sequences.hidden_states(data, "x", name, states=1),
+}
+
+
+@pytest.mark.parametrize("view", ABOUT_A_NUMBER)
+def test_a_number_with_many_blanks_is_named_first(readings, view):
+    gappy, full = (ABOUT_A_NUMBER[view](readings, name).summary for name in ("gappy", "other"))
+    assert gappy.startswith("Among the 60.0% of rows where “gappy” is filled in: ")
+    assert "Among" not in full
+
+
+def test_a_correlation_speaks_only_of_the_blanks_in_the_pair_that_it_names(readings):
+    summary = pc.tables.covariance(readings.assign(gappy=readings.gappy[::-1].to_numpy())).summary
+    assert summary.startswith("The clearest") and "gappy" not in summary
+
+
+def test_a_blank_order_is_not_a_value_that_could_count_as_no(readings):
+    spells = readings.assign(state=np.where(readings.gappy > 0, "high", "low"))
+    assert pc.sequences.MarkovChain.fit(spells, "state", "gappy").summary.endswith("overall.")
+
+
+def test_a_table_says_how_many_rows_its_condition_could_not_judge(readings):
+    ending = f"A blank in “gappy” keeps out {counted(readings.gappy.isna())} of all rows."
+    assert pc.marginal(readings, "state", where="gappy > 0").summary.endswith(ending)
+    for where in ("x > 0", "gappy is blank", "gappy is not blank"):
+        assert "keeps out" not in pc.marginal(readings, "state", where=where).summary

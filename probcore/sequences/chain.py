@@ -15,7 +15,7 @@ from probcore.intervals import wilson
 from probcore.results import repeatable
 from probcore.sequences import futures, memory_check
 from probcore.sequences.timeline import timeline
-from probcore.tables.scope import among_filled, figures
+from probcore.tables.scope import figures
 
 MOST_STATES = 30
 _OTHER = "(all others)"
@@ -69,7 +69,7 @@ class MarkovChain:
             np.bincount(codes[filled][at], minlength=size) for at in (begins, np.roll(begins, -1))
         )
         steps, notes = codes.astype(np.uint8), [*line.notes, *notes]
-        counts, among = triples.sum(0), among_filled(data, [column])
+        counts, among = triples.sum(0), line.among
         return cls(column, states, counts, triples[:size], firsts, lasts, notes, steps, line.starts, among)
 
     @cached_property
@@ -116,7 +116,7 @@ class MarkovChain:
             f"{phrases.quoted(self.states[target])} {chance} of the time "
             f"({self.counts[source, target]:,} of {totals[source, 0]:,}), against {usual} overall."
         )
-        if not self.among:
+        if not self.among or self.steps.max() < len(self.states):
             return text
         leaving = np.count_nonzero((self.steps[:-1] == source) & ~self.starts[1:])
         share = figures(int(self.counts[source, target]), int(leaving))
@@ -175,7 +175,7 @@ class MarkovChain:
 
     @cached_property
     def _check(self) -> memory_check.MarkovCheck:
-        return memory_check.check(self.column, self.states, self.triples)
+        return memory_check.check(self.column, self.states, self.triples, self.among)
 
     @property
     def _is_end(self) -> np.ndarray:

@@ -14,6 +14,7 @@ from probcore.dataset.columns.measures import as_measure
 from probcore.errors import ProbcoreError
 from probcore.results import repeatable
 from probcore.sequences import policies
+from probcore.tables.scope import among_filled
 
 _MOST_STATES = 200
 _MOST_ACTIONS = 20
@@ -32,15 +33,16 @@ class DecisionProcess:
     reward_variances: np.ndarray | None = None
     counts: np.ndarray | None = None
     notes: Sequence[str] = ()
+    among: str = ""  # how sentences begin where many rows of the log have a blank
 
     @classmethod
     @repeatable
     def fit(cls, data: Table, state: str, action: str, reward: str, next_state: str) -> "DecisionProcess":
-        data = as_dataset(data)
-        if len({state, action, reward, next_state}) < 4:
+        data, columns = as_dataset(data), [state, action, reward, next_state]
+        if len(set(columns)) < 4:
             raise ProbcoreError("The state, action, reward and next state must be four different columns.")
         gains = as_measure(data[reward]).values
-        rows = data.complete([state, action, reward, next_state])
+        rows = data.complete(columns)
         if not rows.any():
             raise ProbcoreError(
                 "No row has a state, an action, a reward and a next state. Choose other columns."
@@ -63,7 +65,8 @@ class DecisionProcess:
         notes = [f"Left out: {phrases.counted(lost, 'row')} with a blank."] if lost else []
         transition = counts / np.maximum(counts.sum(2, keepdims=True), 1)
         tried = counts.sum(2).astype(np.int64)
-        return cls(states, actions, transition, means, squares / np.maximum(counts, 1), tried, notes)
+        variances = squares / np.maximum(counts, 1)
+        return cls(states, actions, transition, means, variances, tried, notes, among_filled(data, columns))
 
     @classmethod
     @repeatable
@@ -98,7 +101,7 @@ class DecisionProcess:
     @property
     def summary(self) -> str:
         states = phrases.counted(len(self.states), "state")
-        return f"{states} and {phrases.counted(len(self.actions), 'action')}."
+        return f"{self.among}{states} and {phrases.counted(len(self.actions), 'action')}."
 
     def to_frame(self) -> pd.DataFrame:
         cells = state, action, target = np.nonzero(self.transition)

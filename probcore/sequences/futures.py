@@ -63,7 +63,7 @@ class LongRun:
     @property
     def summary(self) -> str:
         shares = _largest(self.shares)
-        return self.doubt or f"{self.among}If these chances last, the long-run shares are {shares}."
+        return self.among + (self.doubt or f"If these chances last, the long-run shares are {shares}.")
 
     def to_frame(self) -> pd.DataFrame:
         shares = pd.DataFrame({"long-run share": self.shares, "share seen": self.observed})
@@ -88,13 +88,14 @@ class Absorption:
 class Simulation:
     path: pd.Series
     notes: Sequence[str]
+    among: str
 
     @property
     def summary(self) -> str:
         steps = phrases.counted(len(self.path) - 1, "step")
         return (
-            f"One invented path of {steps} from {phrases.quoted(self.path.iloc[0])}. Its steps are "
-            f"{_largest(self.path.value_counts(normalize=True))}."
+            f"{self.among}One invented path of {steps} from {phrases.quoted(self.path.iloc[0])}. "
+            f"Its steps are {_largest(self.path.value_counts(normalize=True))}."
         )
 
     def to_frame(self) -> pd.DataFrame:
@@ -139,7 +140,7 @@ def simulate(chain: "MarkovChain", start: int, steps: int, rng: np.random.Genera
     for draw in rng.random(steps).tolist():
         path.append(bisect_right(thresholds[path[-1]], draw))
     states = pd.Series(pd.Categorical.from_codes(path, chain.states), name=chain.column)
-    return Simulation(states, [_TOO_SIMPLE] * chain.is_too_simple)
+    return Simulation(states, [_TOO_SIMPLE] * chain.is_too_simple, chain.among)
 
 
 def long_run(chain: "MarkovChain") -> LongRun:

@@ -23,6 +23,7 @@ class MarkovCheck:
     p_value: float
     effect: float
     notes: Sequence[str]
+    among: str
 
     @property
     def fails(self) -> bool:
@@ -31,6 +32,9 @@ class MarkovCheck:
 
     @property
     def summary(self) -> str:
+        return self.among + self._finding()
+
+    def _finding(self) -> str:
         name = phrases.quoted(self.column)
         if self.verdict == "inconclusive":
             return (
@@ -63,7 +67,7 @@ class MarkovCheck:
         )
 
 
-def check(column: str, states: list[str], triples: np.ndarray) -> MarkovCheck:
+def check(column: str, states: list[str], triples: np.ndarray, among: str) -> MarkovCheck:
     if not triples.any():
         raise ProbcoreError(
             "No sequence has three values running, which the check of the Markov property needs."
@@ -72,7 +76,7 @@ def check(column: str, states: list[str], triples: np.ndarray) -> MarkovCheck:
         _as_table(triples, ["previous", "current", "next"]), "next", "previous", given=["current"]
     )
     note = f"Tested on {phrases.counted(triples.sum(), 'run')} of three steps."
-    return MarkovCheck(column, states, triples, test.verdict, test.p_value, test.effect, [note])
+    return MarkovCheck(column, states, triples, test.verdict, test.p_value, test.effect, [note], among)
 
 
 def is_slight(effect: float) -> bool:

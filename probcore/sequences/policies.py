@@ -27,9 +27,13 @@ class Policy:
     thin: list[tuple[str, str]]
     iterations: int
     notes: Sequence[str]
+    among: str
 
     @property
     def summary(self) -> str:
+        return self.among + self._advice()
+
+    def _advice(self) -> str:
         plan = [
             f"{phrases.quoted(action)} when {phrases.quoted(state)}" for state, action in self.choices.items()
         ]
@@ -123,7 +127,7 @@ def solve(process: "DecisionProcess", discount: float, method: str, least_rows: 
         thin = [(states[s], actions[a]) for s, a in np.argwhere(few & tried.any(1, keepdims=True))]
         notes += _thin_notes(process, few & tried, ~tried & tried.any(1, keepdims=True), least_rows)
     plan = pd.Series(actions[action[best]], states[state[best]])
-    return Policy(plan, pd.Series(values, states), options, thin, iterations, notes)
+    return Policy(plan, pd.Series(values, states), options, thin, iterations, notes, process.among)
 
 
 def _standard_errors(process: "DecisionProcess", values: np.ndarray, discount: float) -> np.ndarray:

@@ -28,14 +28,15 @@ class HiddenStates:
     path: np.ndarray
     posteriors: np.ndarray
     notes: Sequence[str]
+    among: str
 
     @property
     def summary(self) -> str:
         name, model = phrases.quoted(self.values.name), self.model
         if model.states == 1:
             finding = "shows no sign of switching between states" if len(model.bic) > 1 else "has one state"
-            return f"{name} {finding}: it is {model.emission.describe(0)} throughout."
-        found = f"{name} is described by {model.summary}"
+            return f"{self.among}{name} {finding}: it is {model.emission.describe(0)} throughout."
+        found = f"{self.among}{name} is described by {model.summary}"
         if self.starts.sum() > 1:
             return found
         now = self.posteriors[-1]
@@ -106,6 +107,7 @@ def hidden_states(
         model.viterbi(values, lengths),
         model.posteriors(values, lengths),
         [*notes, *model.notes],
+        line.among,
     )
 
 

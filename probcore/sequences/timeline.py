@@ -9,6 +9,7 @@ from probcore.dataset import Dataset
 from probcore.errors import ProbcoreError
 from probcore.memory import require_memory
 from probcore.sequences.ordering import MOST_TIES, ascends, find_clock, find_doubt, times_of
+from probcore.tables.scope import among_filled
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +19,7 @@ class Timeline:
     rows: np.ndarray
     starts: np.ndarray
     notes: list[str]
+    among: str  # how sentences begin where many rows lack their value, order or sequence
 
 
 def timeline(data: Dataset, column: str, order: str | None, sequence: str | None, in_order: bool) -> Timeline:
@@ -28,7 +30,7 @@ def timeline(data: Dataset, column: str, order: str | None, sequence: str | None
         _refuse_unordered(data)
     require_memory(60 * data.n_rows, "Putting these rows in order", "Filter them on the Data page.")
     rows = np.flatnonzero(data.complete(keys))
-    notes = []
+    notes, among = [], among_filled(data, [column, *keys])
     if lost := data.n_rows - len(rows):
         notes.append(f"Left out: {phrases.counted(lost, 'row')} with no {phrases.names(keys, last='or')}.")
     if len(rows) < 2:
@@ -44,7 +46,7 @@ def timeline(data: Dataset, column: str, order: str | None, sequence: str | None
             "sequence column, or none."
         )
     if not order:
-        return Timeline(rows[ranking], starts, [*notes, "Rows are taken in file order."])
+        return Timeline(rows[ranking], starts, [*notes, "Rows are taken in file order."], among)
     gaps = np.diff(time[ranking])[~starts[1:]]
     if (gaps == 0).mean() > MOST_TIES and not in_order:
         raise ProbcoreError(
@@ -52,7 +54,7 @@ def timeline(data: Dataset, column: str, order: str | None, sequence: str | None
             "the one before, so it does not say which came first. Name the column that tells one sequence "
             "from another, or use the file's order if that is the order in time."
         )
-    return Timeline(rows[ranking], starts, notes + _spacing(order, gaps))
+    return Timeline(rows[ranking], starts, notes + _spacing(order, gaps), among)
 
 
 def _refuse_unordered(data: Dataset) -> None:

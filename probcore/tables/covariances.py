@@ -11,7 +11,7 @@ from probcore.dataset import Column, Dataset, Table, as_dataset
 from probcore.errors import ProbcoreError
 from probcore.results import Progress, repeatable
 from probcore.tables.groups import number_column
-from probcore.tables.scope import Names, as_names, refuse_repeats
+from probcore.tables.scope import Names, among_share, as_names, many_are_blank, refuse_repeats, unit
 
 _MOST_COLUMNS = 100
 _A_COPY = 0.97
@@ -26,6 +26,9 @@ class Covariances:
     correlation: pd.DataFrame
     counts: pd.DataFrame
     notes: tuple[str, ...]
+    # All the table's cases, blanks included, and what one is called.
+    n: int
+    unit: str
     outcome: str | None = None
 
     @property
@@ -41,20 +44,27 @@ class Covariances:
         is_news = is_clear & (pairs["correlation"].abs() < _A_COPY)
         x, y, count, _, r = pairs.loc[(sureness[is_news] if is_news.any() else sureness).idxmax()]
         x, y = (y, x) if x == self.outcome else (x, y)
-        among = f" with {self.outcome}" if is_own.any() else ""
+        among = self._among(x, y)
+        scope = f" with {self.outcome}" if is_own.any() else ""
         if not is_clear.any():
             return (
-                f"No straight-line pattern{among} stands out from chance. The nearest is between "
+                f"{among}No straight-line pattern{scope} stands out from chance. The nearest is between "
                 f"{x} and {y} (correlation {r:.2f} on a scale from -1 to 1, from {count:,} cases). "
                 "A correlation misses curves; the Independence page does not."
             )
-        among += ", near-copies aside" * bool(is_news.any() and sureness[is_news].max() < sureness.max())
+        scope += ", near-copies aside" * bool(is_news.any() and sureness[is_news].max() < sureness.max())
         return (
-            f"The clearest straight-line pattern{among}: as {x} rises, {y} tends to "
+            f"{among}The clearest straight-line pattern{scope}: as {x} rises, {y} tends to "
             f"{'rise' if r > 0 else 'fall'} (correlation {r:.2f} on a scale from -1 to 1, from {count:,} "
             "cases). A correlation misses curves and follows outliers; the Independence page tells whether "
             "a pattern is real."
         )
+
+    def _among(self, x: str, y: str) -> str:
+        if not many_are_blank(filled := self.counts[x][y], self.n):
+            return ""
+        gappy = [name for name in (x, y) if self.counts[name][name] < self.n]
+        return among_share(filled / self.n, f"{self.unit}s", gappy)
 
     def to_frame(self) -> pd.DataFrame:
         first, second = np.triu_indices(len(self.counts))
@@ -89,7 +99,8 @@ def covariance(
     )
     fewest = phrases.counted(n.min(), "case")
     note = f"Each pair uses the cases with no blank in either column: at least {fewest}."
-    return Covariances(covariances, correlations, counts, (note,) if n.min() < data.n else (), outcome)
+    notes = (note,) if n.min() < data.n else ()
+    return Covariances(covariances, correlations, counts, notes, data.n, unit(data), outcome)
 
 
 def _pair_sums(data: Dataset, columns: list[Column], progress: Progress | None) -> np.ndarray:

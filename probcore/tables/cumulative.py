@@ -36,6 +36,7 @@ class DistributionFunction:
     by: tuple[str, ...]
     curves: tuple[Curve, ...]
     notes: tuple[str, ...]
+    among: str
 
     @property
     def summary(self) -> str:
@@ -44,7 +45,8 @@ class DistributionFunction:
             for curve in self.curves
         ]
         by = f", by {phrases.listed(self.by)}," if self.by else ""
-        return f"The middle value (median) of {self.column}{by} is {phrases.listed(medians, _MOST_GROUPS)}."
+        listed = phrases.listed(medians, _MOST_GROUPS)
+        return f"{self.among}The middle value (median) of {self.column}{by} is {listed}."
 
     def to_frame(self) -> pd.DataFrame:
         def rows(curve: Curve) -> pd.DataFrame:
@@ -66,7 +68,7 @@ def distribution_function(data: Table, column: str, by: Names = None) -> Distrib
     if len(largest) < len(groups.sizes):
         notes += (f"These are the {_MOST_GROUPS} largest of {len(groups.sizes):,} groups.",)
     return DistributionFunction(
-        column, tuple(groups.labels), tuple(_curve(groups, g) for g in largest), notes
+        column, tuple(groups.labels), tuple(_curve(groups, g) for g in largest), notes, groups.among
     )
 
 

@@ -7,12 +7,22 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from probcore import phrases
 from probcore.dataset import Dataset, Table, any_row_of, as_dataset, count, count_codes, cross_codes
 from probcore.dataset.conditions.events import Event, EventLike, columns_needed, matches, parse_event
 from probcore.errors import ProbcoreError
 from probcore.memory import require_memory
 from probcore.results import repeatable
-from probcore.tables.scope import Names, among_filled, as_names, blank_notes, refuse_repeats, unit
+from probcore.tables.scope import (
+    Names,
+    among_filled,
+    as_names,
+    blank_notes,
+    figures,
+    many_are_blank,
+    refuse_repeats,
+    unit,
+)
 from probcore.tables.table import ProbabilityTable
 
 _MOST_LISTED_CELLS = 200_000
@@ -45,7 +55,7 @@ def conditional(
     axes = given + columns
     refuse_repeats(axes)
     data, event = as_dataset(data), parse_event(where) if where else None
-    rows, unjudged = _meeting(data, event) if event else (None, ())
+    rows, kept_out, unjudged = _meeting(data, event) if event else (None, (), "")
     if blanks:
         data = data.with_columns(data[name].with_blank_level() for name in axes)
     if rows is not None:
@@ -54,13 +64,14 @@ def conditional(
     listed = math.prod(len(level) + 1 for level in levels) <= _MOST_LISTED_CELLS
     places, cell_counts = _all_cells(data, axes) if listed else _occurring_cells(data, axes)
     n_missing = data.n - int(cell_counts.sum())
-    notes = blank_notes(data, axes, n_missing) + unjudged
+    notes = blank_notes(data, axes, n_missing) + kept_out
     if not listed:
         notes += ("There are too many combinations to list, so those that never occur are left out.",)
     condition = str(event) if event else None
     table = ProbabilityTable(
         tuple(columns), tuple(given), levels, places, cell_counts, n_missing, notes, condition, unit(data)
     )
+    table = replace(table, unjudged=unjudged)
     if not (n_missing and (among := among_filled(data, axes, where=condition))):
         return table
     return replace(table, among=among, sizes=joint(data, given).counts if given else None)
@@ -86,12 +97,15 @@ def rows_behind(
     return data.take(np.flatnonzero(rows)[:most]).frame
 
 
-def _meeting(data: Dataset, event: Event) -> tuple[np.ndarray, tuple[str, ...]]:
-    """The positions of the rows that meet `event`, and a note on those that a blank keeps out."""
+def _meeting(data: Dataset, event: Event) -> tuple[np.ndarray, tuple[str, ...], str]:
+    """The positions of the rows that meet `event`, with a note and a sentence on any a blank keeps out."""
     meets, needed = matches(data, event), columns_needed(event)
-    undecided = ~meets & ~data.complete(needed)
+    undecided, sentence = data.cases_in(~meets & ~data.complete(needed)), ""
+    if many_are_blank(data.n - undecided, data.n):
+        gappy = phrases.names((name for name in needed if data[name].blank.any()), last="or")
+        sentence = f" A blank in {gappy} keeps out {figures(undecided, data.n)} of all {unit(data)}s."
     # Columns are taken several times faster by position than by mask.
-    return np.flatnonzero(meets), blank_notes(data, needed, data.cases_in(undecided))
+    return np.flatnonzero(meets), blank_notes(data, needed, undecided), sentence
 
 
 def _all_cells(data: Dataset, axes: Sequence[str]) -> tuple[tuple[np.ndarray, ...], np.ndarray]:

@@ -10,7 +10,7 @@ from probcore import phrases
 from probcore.dataset import Table, as_dataset
 from probcore.results import labelled_frame, repeatable
 from probcore.tables.groups import split
-from probcore.tables.scope import Names, among_filled
+from probcore.tables.scope import Names
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,11 +83,9 @@ class Moments:
 @repeatable
 def moments(data: Table, column: str, by: Names = None) -> Moments:
     """E(column | by) and Var(column | by)."""
-    data = as_dataset(data)
-    groups = split(data, column, by)
+    groups = split(as_dataset(data), column, by)
     values, weights = groups.distinct[groups.places], 1 if groups.weights is None else groups.weights
     means = np.bincount(groups.group, values * weights) / groups.sizes
     squares = np.bincount(groups.group, (values - means[groups.group]) ** 2 * weights)
     variances = squares / np.where(groups.sizes > 1, groups.sizes - 1, np.nan)
-    among = among_filled(data, [column, *groups.labels])
-    return Moments(column, groups.labels, groups.sizes, means, variances, groups.notes, among)
+    return Moments(column, groups.labels, groups.sizes, means, variances, groups.notes, groups.among)

@@ -9,7 +9,7 @@ from probcore import phrases
 from probcore.dataset import Column, Dataset, any_row_of, count_codes, cross_codes
 from probcore.errors import ProbcoreError
 from probcore.memory import require_memory
-from probcore.tables.scope import Names, as_names, blank_notes, refuse_repeats
+from probcore.tables.scope import Names, among_filled, as_names, blank_notes, refuse_repeats
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +24,7 @@ class Groups:
     # Each grouping column's level in each group.
     labels: dict[str, np.ndarray]
     notes: tuple[str, ...]
+    among: str  # how a sentence begins where many rows are blank
 
     def name(self, group: int) -> str:
         return " · ".join(levels[group] for levels in self.labels.values()) or "all"
@@ -54,4 +55,5 @@ def split(data: Dataset, name: str, by: Names) -> Groups:
     labels = {other: data[other].levels[codes[i][a_row_of]].to_numpy() for i, other in enumerate(by)}
     sizes = count_codes([group], [groups], weights)
     notes = blank_notes(data, [name, *by], data.n - int(sizes.sum()))
-    return Groups(column.distinct.to_numpy(float), column.places[rows], group, weights, sizes, labels, notes)
+    distinct, among = column.distinct.to_numpy(float), among_filled(data, [name, *by])
+    return Groups(distinct, column.places[rows], group, weights, sizes, labels, notes, among)

@@ -37,8 +37,12 @@ def among_filled(
         return ""
     gappy = [name for name in columns if data[name].blank.any()]
     cases = f"{unit(data)}s with {where}" if where else f"{unit(data)}s"
+    return among_share(filled / data.n, cases, gappy)
+
+
+def among_share(share: float, cases: str, gappy: Sequence[str]) -> str:
     return (
-        f"Among the {phrases.percent(filled / data.n)} of {cases} where {phrases.names(gappy)} "
+        f"Among the {phrases.percent(share)} of {cases} where {phrases.names(gappy)} "
         f"{'is' if len(gappy) == 1 else 'are'} filled in: "
     )
 

@@ -31,6 +31,8 @@ class ProbabilityTable:
     # Where many are blank: how the sentence begins, and each given group's cases, blanks and all.
     among: str = ""
     sizes: pd.Series | None = None
+    # How the sentence ends where blanks keep many cases from meeting `where`.
+    unjudged: str = ""
 
     @property
     def axes(self) -> tuple[str, ...]:
@@ -75,7 +77,7 @@ class ProbabilityTable:
             meeting = f"meets the condition {self.where} and has" if self.where else "has"
             return f"No {self.unit} {meeting} a value for {phrases.names(self.axes)}, so there is no table."
         among = f"Among {self.unit}s with {self.where}: " if self.where else ""
-        return (self.among or among) + self._headline[0]
+        return (self.among or among) + self._headline[0] + self.unjudged
 
     @property
     def named_cells(self) -> list[int]:
