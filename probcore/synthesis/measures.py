@@ -5,9 +5,10 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from scipy.special import chdtrc, rel_entr
 
 from probcore.dataset import count_codes
+from probcore.dependence.statistics.cells import Cells
+from probcore.dependence.statistics.evidence import chi_square_tail
 from probcore.synthesis.grouping import Grouping
 
 _RANGES, _LABELS = 10, 20
@@ -86,9 +87,8 @@ class Yardstick:
 
 def _p_value(counts: np.ndarray) -> float:
     """By the lesser of Pearson's statistic and G: rare levels inflate the one, and thin tables the other."""
-    expected = np.outer(counts.sum(1), counts.sum(0)) / counts.sum()
-    statistic = min(((counts - expected) ** 2 / expected).sum(), 2 * rel_entr(counts, expected).sum())
-    return float(chdtrc((counts.shape[0] - 1) * (counts.shape[1] - 1), max(statistic, 0)))
+    cells = Cells.from_tables(counts[None])
+    return float(chi_square_tail(np.minimum(cells.pearson, cells.g), cells.dof)[0])
 
 
 def _fingerprints(rows: np.ndarray) -> np.ndarray:

@@ -1,11 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 import probcore as pc
 from probcore.synthesis import METHODS, scorecard, side_by_side
 from probcore.synthesis.grouping import Grouping
-from probcore.synthesis.measures import Yardstick
+from probcore.synthesis.measures import Yardstick, _p_value
 from probcore.synthesis.scoring import Scorecard, Scores
 from tests.support import reference_file
 
@@ -187,3 +188,9 @@ def test_dates_with_times_and_extreme_numbers_stay_in_range():
 def test_copies_are_set_against_coincidence(copied, by_chance, ending):
     real, drawn = Scores(0.1, 0.1, 0.5, by_chance, 0.1), Scores(0.1, 0.1, 0.5, copied, 0.1)
     assert Scorecard(real, real, {"network": drawn}, {}, ()).summary.endswith(ending)
+
+
+@pytest.mark.parametrize("table", [[[30, 10, 5], [12, 25, 9]], [[3, 0], [40, 60]], [[1, 1], [2, 200]]])
+def test_a_pair_is_linked_by_the_more_cautious_of_scipys_two_tests(table):
+    tests = [stats.chi2_contingency(table, correction=False, lambda_=power) for power in (1, 0)]
+    assert _p_value(np.array(table)) == pytest.approx(max(test.pvalue for test in tests))
