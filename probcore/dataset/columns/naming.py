@@ -36,7 +36,8 @@ _DATES = _words("date datum fecha dob birthdate timestamp datetime 日期")
 _MONEY = _words(
     "price cost amount fee fare sales revenue income salary pay spend value gain loss balance total"
 )
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+")
+# Capitals, a Latin word or a word of another script, with any digits after it; or digits alone.
+_WORD = re.compile(r"(?:[A-Z]+(?![a-zß-öø-ɏ])|[A-Z]?[a-zÀ-ÖØ-öø-ɏ]+|[^\W\d_A-Za-z]+)\d*|\d+")
 
 
 @dataclass(frozen=True)
@@ -50,8 +51,13 @@ class Hints:
     age: bool
 
 
+def words_in(name: str) -> list[str]:
+    """In lower case, however they are joined: "userID" and "user_id" are the same two words."""
+    return [word.lower() for word in _WORD.findall(name)]
+
+
 def hints(name: str) -> Hints:
-    words = [word.lower() for word in _WORD.findall(name)] or [""]
+    words = words_in(re.sub(r"\d", " ", name)) or [""]
     last, before = words[-1], words[-2] if len(words) > 1 else ""
     noun = before if last in _NUMBERED else last
     is_amount = last not in ("id", "code") and not _AMOUNTS.isdisjoint(words[:-1])

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from probcore.dataset import Column, Dataset
+from probcore.dataset.columns.naming import words_in
 from probcore.dependence.statistics.variables import (
     crossed,
     variable,
@@ -65,7 +66,7 @@ def in_a_group(data: Dataset, name: str) -> np.ndarray:
 
 
 def _words(name: str) -> str:
-    return " ".join(re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name[:100])).lower()
+    return " ".join(words_in(name[:100]))
 
 
 def tells_time(column: Column) -> bool:

@@ -6,6 +6,7 @@ import numpy as np
 
 from probcore import phrases
 from probcore.dataset import Dataset
+from probcore.dataset.columns.naming import words_in
 
 _SIZE = re.compile(
     r"(^|_)(n|pop|population|inhabitants|residents|households|exposure|size|area|employees|staff|headcount"
@@ -17,7 +18,7 @@ _MOST_LEFT_OVER = 0.35
 
 
 def is_named(pattern: re.Pattern[str], name: str) -> bool:
-    return bool(pattern.search(re.sub(r"\W+|(?<=[a-z])(?=[A-Z])", "_", name).lower()))
+    return bool(pattern.search("_".join(words_in(name))))
 
 
 def size_column(data: Dataset, outcome: str) -> str | None:
