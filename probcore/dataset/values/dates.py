@@ -33,6 +33,7 @@ _DATE = (
     r" ?(?P<half>[ap]m)? ?(?P<zone>z|utc|gmt|[a-z]{1,2}[sd]?t|[-+][0-9]{2}:?(?:[0-9]{2})?)?)?"
 )
 _ISO = r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9:.]{5,}Z?)?"
+_QUARTER = "([12][0-9]{3})[-/ ]?[qQ][1-4]|[qQ][1-4][-/ ]([12][0-9]{3})"
 _DECIMAL = re.compile(r"[0-9]+(\.[0-9]+)?|[0-9]{1,3}([. ][0-9]{3})+")
 _SPREADSHEET_EPOCH = -25_569  # 1899-12-30
 
@@ -52,7 +53,7 @@ class Dates:
 
 
 def could_be_dates(texts: pa.Array) -> bool:
-    sample = [text.lower() for text in spread(texts, 40).to_pylist()]
+    sample = [text.lower() for text in _quarters_as_months(spread(texts, 40)).to_pylist()]
     return sum(map(_looks_like_date, sample)) >= max(1, len(sample) / 2)
 
 
@@ -60,12 +61,21 @@ def _looks_like_date(text: str) -> bool:
     return len(text) < 60 and not _DECIMAL.fullmatch(text) and re.fullmatch(_DATE, text) is not None
 
 
+def _quarters_as_months(texts: pa.Array) -> pa.Array:
+    if not matching(spread(texts), _QUARTER).any():
+        return texts
+    for quarter, month in enumerate(("01", "04", "07", "10"), 1):
+        pattern = _QUARTER.replace("[1-4]", str(quarter))
+        texts = arrow.replace_substring_regex(texts, f"^(?:{pattern})$", rf"\1\2-{month}")
+    return texts
+
+
 def parse_dates(texts: pa.Array, chosen: str | None = None, usual: str = "month first") -> Dates:
     """`chosen` is an order that was set; `usual` is the one to take when nothing tells."""
     if matching(spread(texts), _ISO).all():
         with suppress(pa.ArrowInvalid):
             return Dates(as_days(arrow.utf8_rtrim(texts, "Z").cast(pa.timestamp("us")).to_numpy()))
-    found = arrow.extract_regex(arrow.utf8_lower(texts), f"^{_DATE}$")
+    found = arrow.extract_regex(arrow.utf8_lower(months := _quarters_as_months(texts)), f"^{_DATE}$")
     part = {field.name: values for field, values in zip(found.type, found.flatten(), strict=True)}
     (a, a_size), (b, b_size), (c, c_size) = (_field(part[name]) for name in "abc")
     a_word, b_word, no_third = a_size < 0, b_size < 0, c_size == 0
@@ -81,6 +91,9 @@ def parse_dates(texts: pa.Array, chosen: str | None = None, usual: str = "month 
         (b_word & ~a_word, (year, b, a)),
     ]
     dates = Dates(np.select([form for form, _ in forms], [_days(*ymd) for _, ymd in forms], np.nan))
+    if months is not texts:
+        example = _example(texts, dates, mask(arrow.not_equal(months, texts)))
+        dates.remarks.append(f"a quarter is read as its first day in the calendar year, so {example}")
     # 1.2.10 is a version, where 01.02.10 is a date.
     is_version = dotted & (c_size == 2) & ((a_size == 1) | (b_size == 1))
     numeric = (a_size > 0) & (a_size <= 2) & (b_size > 0) & (b_size <= 2) & joined & ~is_version

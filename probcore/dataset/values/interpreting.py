@@ -34,17 +34,21 @@ from probcore.dataset.values.cells import (
     matching,
 )
 from probcore.dataset.values.choices import ColumnChoices
+from probcore.dataset.values.clocks import could_be_clocks, parse_clocks
 from probcore.dataset.values.conventions import Conventions
 from probcore.dataset.values.dates import Dates, could_be_dates, dates_from_numbers, parse_dates
 from probcore.dataset.values.decimals import Decimals
 from probcore.dataset.values.labels import composed, merge_spellings
 from probcore.dataset.values.lookalikes import are_row_numbers, are_strays, find_code
-from probcore.dataset.values.numbers import MARK_NAMES, could_be_numbers, parse_numbers
+from probcore.dataset.values.numbers import MARK_NAMES, Numbers, could_be_numbers, parse_numbers
 from probcore.dataset.values.remarks import Remarks
 from probcore.dataset.values.sentinels import without_sentinels
 from probcore.errors import ProbcoreError
 
 _FEW_VALUES = 12
+_MOST_TIME_SLOTS = 24
+# Months and quarters that are in order as labels.
+_SORTING_PERIOD = "[0-9]{4}(?:-[0-9]{2}|[-/ ]?[qQ][1-4])"
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +101,8 @@ class _ColumnReader:
         if len(self.texts) and kind in (None, "date") and (kind or could_be_dates(self.texts)):
             column = self._as_dates(parse_dates(self.texts, self.choices.date_order, self.usual.date_order))
         if len(self.texts) and not column and kind in (None, "number", "date"):
-            column = self._as_numbers() if kind or could_be_numbers(self.texts) else None
+            numbers = self._numbers()
+            column = self._as_numbers(numbers) if numbers else None
         if not column and kind in ("number", "date"):
             if len(self.texts):
                 raise ProbcoreError(
@@ -128,8 +133,8 @@ class _ColumnReader:
         return ~among(texts, ["", *markers]) if markers else mask(arrow.not_equal(texts, ""))
 
     def _as_dates(self, dates: Dates) -> Column | None:
-        are_months = len(self.texts) <= _FEW_VALUES and matching(self.texts, "[0-9]{4}-[0-9]{2}").all()
-        if (are_months and not self.choices.kind) or not self._accept_strays(dates.values, "date"):
+        are_few_periods = len(self.texts) <= _FEW_VALUES and matching(self.texts, _SORTING_PERIOD).all()
+        if (are_few_periods and not self.choices.kind) or not self._accept_strays(dates.values, "date"):
             return None
         self.remarks.add(*dates.remarks)
         self.remarks.date_order = dates.order
@@ -147,9 +152,16 @@ class _ColumnReader:
         days, places = rank_values(dates.values)
         return date_column(self.name, days, self._places(places, len(days)), self.weights, self.choices.kind)
 
-    def _as_numbers(self) -> Column | None:
+    def _numbers(self) -> Numbers | None:
+        if could_be_clocks(self.texts):
+            are_slots = len(self.texts) <= _MOST_TIME_SLOTS or hints(self.name).code
+            return None if are_slots and not self.choices.kind else parse_clocks(self.texts)
+        if self.choices.kind or could_be_numbers(self.texts):
+            return parse_numbers(self.texts, self.choices.decimal, self.usual.decimal, self.usual.separator)
+        return None
+
+    def _as_numbers(self, numbers: Numbers) -> Column | None:
         kind, hint = self.choices.kind, hints(self.name)
-        numbers = parse_numbers(self.texts, self.choices.decimal, self.usual.decimal, self.usual.separator)
         if kind == "date" or (not kind and hint.date):
             dates = dates_from_numbers(numbers.values, is_chosen=bool(kind))
             if dates or kind:
