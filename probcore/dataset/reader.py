@@ -1,6 +1,6 @@
 """A file or frame under some settings. A change of settings reads only the columns that it touches."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -180,13 +180,19 @@ def _interpret_all(
     waiting = [name for name in names if name not in done]
     chosen = [cells[name] for name in waiting if settings.kinds.get(name) == "label"]
     labels = [len(column.texts) for column in chosen if isinstance(column, Cells)]
-    require_room(_BYTES_PER_LABEL * sum(sorted(labels)[-2:]))
+    require_room(_BYTES_PER_LABEL * sum(sorted(labels)[-2:]) + _working_bytes(cells.values(), rows))
     with ThreadPoolExecutor(2) as pool:
         each: Callable[..., Any] = pool.map if _ROWS_WORTH_THREADS <= rows <= _MOST_ROWS_IN_THREADS else map
         for count, result in enumerate(each(partial(read, weights=weights), waiting), 1):
             done[result.column.name] = result
             progress(count / len(waiting))
     return done
+
+
+def _working_bytes(columns: Iterable[RawColumn], rows: int) -> int:
+    """To sort a column's values, now or when it is first binned. The file's text has gone by then."""
+    values = max((len(column.texts) if isinstance(column, Cells) else rows for column in columns), default=0)
+    return 16 * rows + 48 * values
 
 
 def _read_frame(frame: pd.DataFrame, settings: Settings, named: list[str]) -> dict[str, Interpreted]:

@@ -198,3 +198,10 @@ def test_a_bad_byte_late_in_a_long_file_never_passes_as_utf8(label, damage, rows
         assert "encoding" in str(refusal)
     else:
         assert encoding not in ("ascii", "utf-8")
+
+
+def test_text_with_many_control_characters_is_refused_with_a_way_out_that_works():
+    raw = b"n,note\n" + b"1,the member\x1a\x1a\x1as car\n" * 50
+    with pytest.raises(pc.ProbcoreError, match=r"control characters.*utf-8"):
+        pc.read_csv(raw)
+    assert pc.read_csv(raw, settings=pc.Settings(encoding="utf-8")).n == 50

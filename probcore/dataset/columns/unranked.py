@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from probcore.dataset.columns.column import Column
 from probcore.dataset.columns.ranking import rank_values
@@ -62,4 +63,5 @@ class Unranked(Column):
         assert self._floats is not None
         distinct, places = rank_values(self._floats)
         vars(self)["_floats"] = None
+        pa.default_memory_pool().release_unused()  # a file's floats are in this pool, which keeps freed pages
         return Column(self.name, "number", pd.Index(distinct, copy=False), places, True, self.notes)

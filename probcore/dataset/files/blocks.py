@@ -67,6 +67,18 @@ class Splitter:
         found = {place: ShortLabels.of(texts[place]) for place in texts if self.forms[place] == LABELS}
         return replace(self, short_labels={place: labels for place, labels in found.items() if labels})
 
+    def bytes_kept_of(self, opening: Sequence[pa.Array]) -> int:
+        """At most how much memory these texts take once they are in their forms."""
+
+        def size(place: int, texts: pa.Array) -> int:
+            if self.forms[place] == LABELS:
+                return 3 * len(texts) + texts.unique().nbytes
+            if self.forms[place] == DECIMALS or place in self.whole:
+                return 10 * len(texts)  # with the blocks that wait their turn
+            return texts.nbytes + 4 * len(texts)
+
+        return sum(map(size, self.forms, opening))
+
     def split(self, block: bytes | memoryview, has_line_breaks: bool, has_quotes: bool = True) -> pa.Table:
         """Raises `ArrowInvalid` for a row of another width, or a cell that does not suit its form."""
         names = [str(place) for place in range(self.width)]

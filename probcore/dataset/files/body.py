@@ -8,7 +8,7 @@ from itertools import chain, pairwise
 import numpy as np
 import pyarrow as pa
 
-from probcore.dataset.files.blocks import DECIMALS, LABELS, NotDecimalsError, Pile, Splitter
+from probcore.dataset.files.blocks import DECIMALS, NotDecimalsError, Pile, Splitter
 from probcore.dataset.files.limits import require_room
 from probcore.dataset.files.records import Record, count_line_ends, next_line, records, standard_lines
 from probcore.dataset.files.sheet import RawColumn
@@ -71,13 +71,8 @@ class _Body:
             pool.shutdown(cancel_futures=True)
 
     def _require_room(self, first: list[pa.Array], scale: float) -> None:
-        rows, kinds = len(first[0]), self.splitter.forms.values()
-        kept = sum(
-            3 * rows if kind == LABELS else column.nbytes + 4 * rows
-            for column, kind in zip(first, kinds, strict=True)
-        )
-        working = 16 if all(kind == LABELS for kind in kinds) else 64
-        require_room(scale * (kept + working * rows) + 16 * min(self._block, len(self.text)))
+        kept, joining = self.splitter.bytes_kept_of(first), 16 * len(first[0])
+        require_room(scale * (kept + joining) + 16 * min(self._block, len(self.text)))
 
     def _blocks(self, pool: Executor) -> Iterator[list[RawColumn]]:
         """Blocks are parsed ahead, as if each began with a record. One that did not is parsed again."""

@@ -51,8 +51,9 @@ def decode(raw: bytes, chosen: str | None) -> tuple[bytes, str]:
     )
     if encoding is None:
         raise ProbcoreError(
-            "This file is not text in a usual encoding, so it is not a table that can be read. Save it as "
-            "CSV, Excel or Parquet, or choose its encoding."
+            "This file is not a table that can be read: it has many control characters, or is in an unusual "
+            "encoding. If it is a CSV all the same, choose its encoding (utf-8 is the commonest). If not, "
+            "save it as CSV, Excel or Parquet."
         )
     # chardet names these only if every byte fits, but it lets the last character be cut short.
     is_checked = not chosen and encoding in ("ascii", "utf-8")
