@@ -94,13 +94,13 @@ def ten_visitors(browser: Browser, folder: Path) -> Iterator[Row]:
         yield Row("after they leave", f"{held:.0f} MB falls to {resident(server):.0f} MB")
 
 
-def large_upload(browser: Browser, file: Path) -> Iterator[Row]:
+def large_upload(browser: Browser, file: Path, shape: str) -> Iterator[Row]:
     with capped(1_000) as server:
         visitor = Visitor(browser, server.url).open().upload(file)
         loaded = file.name in visitor.page.get_by_test_id("stSidebar").inner_text()
         refused = refusals(visitor)
         outcome = f"peak {peak(server):.0f} MB; refused pages: {', '.join(refused) or 'none'}"
-        yield Row("a 200 MB upload through every page", outcome, "", "under 1 GB", loaded and not refused)
+        yield Row(f"200 MB of {shape} through every page", outcome, "", "under 1 GB", loaded and not refused)
         time.sleep(12)
         yield Row(
             "once it has settled", f"{resident(server):.0f} MB", "", "under 600 MB", resident(server) < 600
@@ -135,8 +135,10 @@ def unless_killed(job: str, results: Iterator[Row]) -> Iterator[Row]:
 def rows() -> Iterator[Row]:
     with chromium() as browser, tempfile.TemporaryDirectory() as name:
         yield from unless_killed("ten visitors", ten_visitors(browser, Path(name)))
-        uploads.of_size(200).write_csv(file := Path(name, "large.csv"))
-        yield from unless_killed("a 200 MB upload", large_upload(browser, file))
+        uploads.amounts(2_900_000, decimals=2, typical=10).write_csv(file := Path(name, "large.csv"))
+        yield from unless_killed("200 MB of prices", large_upload(browser, file, "prices"))
+        uploads.of_size(200).write_csv(file)
+        yield from unless_killed("200 MB of orders", large_upload(browser, file, "orders"))
         yield from unless_killed("200 MB upload, 690 MB host", small_host(browser, file, 200))
         uploads.of_size(80).write_csv(file)
         yield from unless_killed("80 MB upload, 690 MB host", small_host(browser, file, 80))

@@ -13,6 +13,7 @@ TABLES = {
     "1,000 rows": lambda: uploads.orders(1_000),
     "100,000 rows": lambda: uploads.orders(100_000),
     "2M rows": lambda: uploads.orders(2_000_000),
+    "2M rows of prices": lambda: uploads.amounts(2_000_000, decimals=2, typical=10),
     "500 columns": uploads.wide,
     "50,000 levels": uploads.many_levels,
     "Chinese labels": uploads.chinese,

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -21,39 +21,6 @@ data = pc.read_csv(pc.dataset.Packed.of(Path(sys.argv[1]).read_bytes()))
 pc.dataset.describe(data)
 print(*re.findall(r"Vm(?:HWM|RSS):\\s+(\\d+)", Path("/proc/self/status").read_text()))
 """
-_ANSWERS = ("never", "rarely", "sometimes", "often", "always", "prefer not to say")
-_CHINESE_ANSWERS = ("从不", "很少", "有时", "经常", "总是", "不想回答")
-
-
-def survey(rows: int = 1_000_000, spellings: Sequence[str] = _ANSWERS) -> pl.DataFrame:
-    rng, answers = np.random.default_rng(0), pl.Series(spellings)
-    questions = {f"question {number}": answers.gather(rng.integers(6, size=rows)) for number in range(11)}
-    return pl.DataFrame({"age": rng.integers(18, 90, rows), **questions})
-
-
-def measurements(rows: int = 1_700_000) -> pl.DataFrame:
-    """Numbers that nearly all differ, which must be sorted before they can be binned."""
-    rng = np.random.default_rng(0)
-    readings = {f"reading {number}": rng.normal(size=rows).round(6) for number in range(5)}
-    labels = {"side": rng.choice(["north", "south"], rows), "passed": rng.choice(["yes", "no"], rows)}
-    return pl.DataFrame({"age": rng.integers(18, 90, rows), **readings, **labels})
-
-
-def ratings(rows: int = 1_270_000) -> pl.DataFrame:
-    """Forty answers from 1 to 5, some of them left blank."""
-    rng, scale = np.random.default_rng(0), pl.Series([1, 2, 3, 4, 5, None])
-    shares = [0.07, 0.15, 0.25, 0.3, 0.2, 0.03]
-    return pl.DataFrame(
-        {f"item {number}": scale.gather(rng.choice(6, rows, p=shares)) for number in range(40)}
-    )
-
-
-def amounts(rows: int, decimals: int, typical: float) -> pl.DataFrame:
-    """Ten skewed columns, from `typical` in size to a thousand times that."""
-    rng = np.random.default_rng(0)
-    drawn = (typical * 10 ** (place / 3) * rng.lognormal(size=rows) for place in range(10))
-    table = pl.DataFrame({f"amount {place}": values.round(decimals) for place, values in enumerate(drawn)})
-    return table if decimals else table.cast(pl.Int64)
 
 
 def with_polars(raw: bytes) -> pl.DataFrame:
@@ -111,11 +78,11 @@ def memory_row() -> Row:
 
 
 def rows() -> Iterator[Row]:
-    yield from reading_rows("labels", survey())
+    yield from reading_rows("labels", uploads.survey())
     yield from reading_rows("identifiers, dates, labels and amounts", uploads.of_size(100))
-    yield from reading_rows("Chinese labels", survey(1_100_000, _CHINESE_ANSWERS))
-    yield from reading_rows("ratings from 1 to 5", ratings())
-    yield from reading_rows("numbers that mostly differ", measurements())
-    yield from reading_rows("prices", amounts(1_450_000, decimals=2, typical=10))
-    yield from reading_rows("whole amounts", amounts(1_950_000, decimals=0, typical=100))
+    yield from reading_rows("Chinese labels", uploads.survey(1_100_000, uploads.CHINESE_ANSWERS))
+    yield from reading_rows("ratings from 1 to 5", uploads.ratings())
+    yield from reading_rows("numbers that mostly differ", uploads.measurements())
+    yield from reading_rows("prices", uploads.amounts(1_450_000, decimals=2, typical=10))
+    yield from reading_rows("whole amounts", uploads.amounts(1_950_000, decimals=0, typical=100))
     yield memory_row()

@@ -1,7 +1,12 @@
 """Simulated files of the shapes that analysts upload."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import polars as pl
+
+_ANSWERS = ("never", "rarely", "sometimes", "often", "always", "prefer not to say")
+CHINESE_ANSWERS = ("从不", "很少", "有时", "经常", "总是", "不想回答")
 
 
 def orders(
@@ -53,6 +58,37 @@ def chinese(rows: int = 100_000) -> pl.DataFrame:
         pl.col("returned").replace({"yes": "是", "no": "否"})
     )
     return table.rename({"region": "地区", "returned": "退货", "age": "年龄", "income": "收入"})
+
+
+def survey(rows: int = 1_000_000, spellings: Sequence[str] = _ANSWERS) -> pl.DataFrame:
+    rng, answers = np.random.default_rng(0), pl.Series(spellings)
+    questions = {f"question {number}": answers.gather(rng.integers(6, size=rows)) for number in range(11)}
+    return pl.DataFrame({"age": rng.integers(18, 90, rows), **questions})
+
+
+def measurements(rows: int = 1_700_000) -> pl.DataFrame:
+    """Numbers that nearly all differ, which must be sorted before they can be binned."""
+    rng = np.random.default_rng(0)
+    readings = {f"reading {number}": rng.normal(size=rows).round(6) for number in range(5)}
+    labels = {"side": rng.choice(["north", "south"], rows), "passed": rng.choice(["yes", "no"], rows)}
+    return pl.DataFrame({"age": rng.integers(18, 90, rows), **readings, **labels})
+
+
+def ratings(rows: int = 1_270_000) -> pl.DataFrame:
+    """Forty answers from 1 to 5, some of them left blank."""
+    rng, scale = np.random.default_rng(0), pl.Series([1, 2, 3, 4, 5, None])
+    shares = [0.07, 0.15, 0.25, 0.3, 0.2, 0.03]
+    return pl.DataFrame(
+        {f"item {number}": scale.gather(rng.choice(6, rows, p=shares)) for number in range(40)}
+    )
+
+
+def amounts(rows: int, decimals: int, typical: float) -> pl.DataFrame:
+    """Ten skewed columns, from `typical` in size to a thousand times that."""
+    rng = np.random.default_rng(0)
+    drawn = (typical * 10 ** (place / 3) * rng.lognormal(size=rows) for place in range(10))
+    table = pl.DataFrame({f"amount {place}": values.round(decimals) for place, values in enumerate(drawn)})
+    return table if decimals else table.cast(pl.Int64)
 
 
 def of_size(megabytes: int, seed: int = 0, **options: tuple[str, ...]) -> pl.DataFrame:
