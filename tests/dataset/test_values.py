@@ -165,3 +165,17 @@ def test_long_identifiers_are_told_apart_and_repeats_found():
     assert len(read_column(serials)["x"].distinct) == 110_000
     assert cells(read_column([*serials, serials[7]]), "x") == [*serials, serials[7]]
     assert len(read_column([*serials, serials[7]])["x"].distinct) == 110_000
+
+
+@pytest.mark.parametrize("ending", [b"\x1a", b"\r\n\x1a", b"\r\n\x1a\r\n"])
+def test_an_end_of_file_mark_costs_no_value_and_adds_no_row(ending):
+    lines = ["town,rate", *(f"{'ab'[row % 2]},{row}.5" for row in range(60))]
+    data = pc.read_csv("\r\n".join(lines).encode() + ending)
+    assert data["rate"].values.tolist() == [row + 0.5 for row in range(60)]
+    assert not data.inferred.warnings
+
+
+def test_a_family_number_with_a_letter_is_kept():
+    families = [*(str(row // 3) for row in range(300)), "36A"]
+    data = pc.read_csv("\n".join(["family,height", *(f"{family},60" for family in families)]).encode())
+    assert data.frame["family"].tolist() == families

@@ -14,7 +14,7 @@ def _words(text: str) -> frozenset[str]:
 _KEYS = _words("id uuid guid key ref reference serial ssn isbn phone telephone mobile email rownames 编号")
 _SUBJECTS = _words(
     "customer client patient subject user person participant respondent student employee member household "
-    "account invoice order ticket transaction session visitor device policy machine"
+    "account invoice order ticket transaction session visitor device policy machine family"
 )
 _CODES = _words(
     "code zip zipcode postcode postal plz fips sku store shop branch site region district state county "

@@ -19,7 +19,7 @@ TOTAL = (
 _SUMMARY = re.compile(rf"{TOTAL}|(total|sum) .*|average:?|mean:?")
 _FOOTNOTE = re.compile(
     r"(sources?|notes?|footnotes?|quelle|data source)\s*:|(generated|exported|printed|downloaded|copyright) "
-    r"|[*†‡©#]+\s*\w+ |```|\(?\d+ rows?\b|end of |注[:：]|\x1a",
+    r"|[*†‡©#]+\s*\w+ |```|\(?\d+ rows?\b|end of |注[:：]",
     re.IGNORECASE,
 )
 _MOST_FOOTER_ROWS = 40

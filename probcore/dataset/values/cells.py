@@ -76,7 +76,7 @@ def trimmed(texts: pa.Array) -> pa.Array:
     # Seen as signed, every byte of these spaces is at most 32. Numbers and identifiers have none.
     if np.frombuffer(texts.buffers()[2] or b"", np.int8).min(initial=127) > 32:
         return texts
-    return arrow.utf8_trim(texts, " \t\r\n\0\xa0\u200b\u200e\u200f\u3000\ufeff")
+    return arrow.utf8_trim(texts, " \t\r\n\0\x1a\xa0\u200b\u200e\u200f\u3000\ufeff")
 
 
 def mask(flags: pa.Array) -> np.ndarray:
