@@ -3,14 +3,16 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import optimize
+from scipy import optimize, special
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, ConstantKernel
+from sklearn.linear_model import LogisticRegression
 
 import probcore as pc
+from benchmarks import study_curves
 from probcore.dataset import read_example
 from probcore.density import Curve, suggest_columns
-from probcore.density.curves import process, tuning
+from probcore.density.curves import odds, process, tuning, turns
 
 KERNEL = ConstantKernel(1.3) * RBF(0.4)
 
@@ -217,9 +219,11 @@ def test_a_rare_share_uses_every_row_and_is_not_rounded_to_zero():
     x = rng.random(90_000)
     fraud = np.where(rng.random(len(x)) < 0.001 + 0.004 * x, "yes", "no")
     curve = Curve.fit(pd.DataFrame({"x": x, "fraud": fraud}), "x", "fraud", "straight")
-    line = np.polyval(np.polyfit(x, fraud == "yes", 1), [0.1, 0.9])
-    assert curve.predict([0.1, 0.9])["curve"].tolist() == pytest.approx(line, abs=0.0002)
-    assert re.search(r"rises from about 0\.[01]\d*% at .* to 0\.[45]\d*%", curve.summary)
+    peer = LogisticRegression(C=np.inf, tol=1e-9).fit(x[:, None], fraud)
+    line = peer.predict_proba([[0.1], [0.9], [0.01], [0.99]])[:, 1]
+    assert curve.predict([0.1, 0.9])["curve"].tolist() == pytest.approx(line[:2], abs=0.0002)
+    said = re.search(r"rises from about (0\.\d+)% at .* to (0\.\d+)%", curve.summary)
+    assert [float(share) / 100 for share in said.groups()] == pytest.approx(line[2:], abs=0.0002)
 
 
 def test_the_summary_names_only_values_that_a_coarse_x_has():
@@ -284,3 +288,49 @@ def test_a_curve_over_several_series_is_called_their_average():
     summary = Curve.fit(table, "date", "heat").summary
     assert "the average “heat” rises" in summary and "mixes 3 values of “city”" in summary
     assert "mixes" not in Curve.fit(table[:100], "date", "heat").summary
+
+
+@pytest.mark.parametrize(
+    ("design", "error"),
+    [
+        ("yes/no, skewed X, logistic in log X", 0.04),
+        ("yes/no, skewed X, one hump", 0.05),
+        ("yes/no, even X, real waves", 0.06),
+        ("number, skewed X, levels off", 0.16),
+        ("number, skewed X, real waves", 0.15),
+    ],
+)
+def test_the_default_curve_has_the_true_curves_waves_and_no_others(design, error):
+    trials = pd.DataFrame(study_curves.trial(study_curves.DESIGNS[design], seed) for seed in range(5))
+    assert trials["false waves"].sum() <= 1
+    assert trials["error at rows"].mean() < error and trials["in band"].mean() > 0.85
+
+
+def test_a_share_and_its_evidence_match_numerical_integration():
+    x, y = np.repeat([-1.0, 0.0, 1.0], 10), np.arange(30) < 4
+    shape = process.Shape("flat", ConstantKernel(0.1), None, x[:1], np.ones(1), np.zeros((3, 2)), base=0.3)
+    levels, step = np.linspace(-3, 3, 2_001, retstep=True)
+    chance = special.expit(special.logit(0.3) + 3 * levels)
+    joint = chance**4 * (1 - chance) ** 26 * np.exp(-(levels**2) / 0.2) / np.sqrt(0.2 * np.pi)
+    posterior = odds.OddsPosterior(shape, x, y, np.ones(30))
+    (mean,), ((variance,),) = posterior.predict(np.zeros(1))
+    assert mean == pytest.approx(np.average(levels, weights=joint), abs=0.005)
+    assert variance == pytest.approx(np.cov(levels, aweights=joint, ddof=0), rel=0.05)
+    assert posterior.log_evidence == pytest.approx(np.log(joint.sum() * step), abs=0.02)
+
+
+def test_only_waves_within_the_doubt_are_levelled():
+    curve = np.array([0, 4, 3, 8, 1.0])
+    assert turns.levelled(curve, np.ones(5)).tolist() == [0, 3.5, 3.5, 8, 1]
+    assert turns.levelled(curve, np.full(5, 0.1)).tolist() == curve.tolist()
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_share_on_a_skewed_x_agrees_with_its_chart_and_has_no_dot_for_a_lone_row(sign):
+    rng = np.random.default_rng(0)
+    x = rng.lognormal(1.9, 0.6, 300)
+    table = pd.DataFrame({"x": sign * x, "y": np.where(rng.random(300) < x / (x + 20), "yes", "no")})
+    curve = Curve.fit(table, "x", "y")
+    pd.testing.assert_frame_equal(curve.predict(curve.to_frame()["x"]), curve.to_frame(), atol=1e-6)
+    assert np.isfinite(curve.predict([-500, 500])).all(axis=None)
+    assert np.bincount(curve.pairs.neighbourhoods(), curve.pairs.weights).min() >= 10

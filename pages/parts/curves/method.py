@@ -21,4 +21,11 @@ def show_method(curve: "pc.density.Curve") -> None:
             f"rows. The kernel in use is **{KERNEL_NAMES[curve.kernel]}**. The narrow band is the doubt "
             "about the curve itself. The wide one adds the scatter of single rows, which may vary along X."
         )
+        if curve.pairs.level is not None:
+            st.markdown(
+                "A share is fitted by its log odds, so it stays between 0% and 100%, and a straight line "
+                "becomes an S. “Best for the data” averages the kernels by how well each fits."
+            )
+        if curve.levelling.any():
+            st.markdown("Dips and bumps that lie within the doubt are levelled. The draws still show them.")
         st.latex(r"\bar f(x) = k(x, X)\,[\,k(X, X) + \Sigma_{\text{noise}}\,]^{-1}\, y")

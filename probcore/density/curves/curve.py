@@ -12,6 +12,7 @@ from probcore.arguments import require_choice, require_whole, seeded
 from probcore.dataset import Table, as_dataset
 from probcore.density.curves.checks import Coverage, Draws
 from probcore.density.curves.pairs import HELD_SHARE, Pairs, read_pairs
+from probcore.density.curves.turns import levelled, turning_points
 from probcore.errors import ProbcoreError
 from probcore.intervals import Z95
 from probcore.results import Progress, labelled_frame, repeatable
@@ -34,7 +35,11 @@ class Curve:
     shape: "Shape"
     grid: np.ndarray
     band: pd.DataFrame
-    # Times standard normal draws, these give curves on the grid: before the data, and around the curve after.
+    # The process's mean on the grid. The roots, times standard normal draws, give its departures: from 0
+    # before the data, and from that mean after.
+    mean: np.ndarray
+    # What is added to that mean to level the waves that lie within its doubt.
+    levelling: np.ndarray
     prior_root: np.ndarray
     posterior_root: np.ndarray
     held_out: Coverage | None
@@ -55,7 +60,7 @@ class Curve:
         rng = seeded(seed)
         pairs = read_pairs(as_dataset(data), x, y, rng)
         # Loaded late, since scikit-learn is slow to import and a refusal need not wait for it.
-        from probcore.density.curves import choosing, kernels, process
+        from probcore.density.curves import choosing, odds, process
 
         is_share = pairs.level is not None
         checkable = pairs.separate >= _LEAST_TO_CHECK and not is_share
@@ -63,11 +68,14 @@ class Curve:
         shape = choosing.learn_shape(kernel, training, cases, pairs, progress or (lambda done: None))
         coverage = _check(process.Posterior(shape, *training), pairs, held) if checkable else None
         cycles = 2 / shape.period if shape.period else 0
-        grid = np.linspace(-1, 1, int(np.clip(16 * cycles, 200, 900)))
-        mean, covariance = process.Posterior(shape, *pairs.scaled).predict(grid)
-        prior = kernels.covariance(shape.kernel, grid, grid)
-        band = _band(shape, pairs, grid, mean, covariance)
-        return cls(pairs, shape, grid, band, _root(prior), _root(covariance), coverage)
+        grid = shape.warp.spread(int(np.clip(16 * cycles, 200, 900)))
+        mean, covariance = odds.predict(shape, pairs.scaled, grid)
+        prior = shape.covariance(grid, grid)
+        mean = _between_means(shape, pairs, mean)
+        levels = kernel == "auto" and not shape.period
+        levelling = levelled(mean, _doubt(covariance)) - mean if levels else np.zeros(len(grid))
+        band = _band(shape, pairs, grid, mean, covariance, levelling)
+        return cls(pairs, shape, grid, band, mean, levelling, _root(prior), _root(covariance), coverage)
 
     @property
     def kernel(self) -> str:
@@ -82,12 +90,14 @@ class Curve:
 
     def predict(self, x: Any) -> pd.DataFrame:
         """The curve and its bands at these numbers or dates. Beyond the data they are unchecked."""
-        from probcore.density.curves.process import Posterior
+        from probcore.density.curves.odds import predict
 
         places = self.pairs.x_to(x)
         require_whole(len(places), "The number of values", 1, _MOST_PREDICTED)
-        mean, covariance = Posterior(self.shape, *self.pairs.scaled).predict(places)
-        return self._with_x(places, _band(self.shape, self.pairs, places, mean, covariance))
+        mean, covariance = predict(self.shape, self.pairs.scaled, places)
+        mean = _between_means(self.shape, self.pairs, mean)
+        levelling = np.interp(places, self.grid, self.levelling)
+        return self._with_x(places, _band(self.shape, self.pairs, places, mean, covariance, levelling))
 
     @repeatable
     def coverage(self) -> Coverage:
@@ -106,10 +116,8 @@ class Curve:
         """Curves that the kernel allows before seeing the rows (`prior`), or that fit them."""
         require_whole(count, "The number of draws", 1, 100)
         root = self.prior_root if prior else self.posterior_root
-        centre = self.pairs.centre if prior else self.band["curve"].to_numpy()
-        curves = centre + self.pairs.scale * seeded(seed).standard_normal((count, root.shape[1])) @ root.T
-        curves = curves if self.pairs.level is None else curves.clip(0, 1)
-        return Draws(self.pairs, self.grid, curves, prior)
+        values = (0 if prior else self.mean) + seeded(seed).standard_normal((count, root.shape[1])) @ root.T
+        return Draws(self.pairs, self.grid, self.pairs.y_from(values), prior)
 
     @property
     def summary(self) -> str:
@@ -124,7 +132,7 @@ class Curve:
         trend = np.interp(places, self.grid, self._trend())
         # A change counts when it exceeds what is unknown about the curve at its two ends.
         doubt = np.interp(places, self.grid, (self.band["curve high"] - self.band["curve low"]) / 2)
-        turns = _turning_points(trend, doubt)
+        turns = turning_points(trend, doubt, 0.1 * np.ptp(trend))
 
         def stop(at: int) -> str:
             return f"{pairs.say_y(trend[at], np.ptp(trend))} {pairs.say_x(places[at])}"
@@ -169,7 +177,8 @@ class Curve:
         x = self.pairs.scaled[0]
         first, last = np.quantile(x, [0.01, 0.99], weights=self.pairs.weights, method="inverted_cdf")
         places = min(np.unique(x), self.grid, key=len)
-        return places[(places >= first - 0.01) & (places <= last + 0.01)]
+        along, (first, last) = self.shape.warp(places), self.shape.warp(np.array([first, last]))
+        return places[(along >= first - 0.01) & (along <= last + 0.01)]
 
     def _trend(self) -> np.ndarray:
         """The curve, averaged over a season if it has one."""
@@ -177,22 +186,36 @@ class Curve:
         return self.band["curve"].rolling(max(steps, 1), center=True).mean().bfill().ffill().to_numpy()
 
 
-def _band(
-    shape: "Shape", pairs: Pairs, x: np.ndarray, mean: np.ndarray, covariance: np.ndarray
-) -> pd.DataFrame:
-    if shape.dispersion > _CLEAR_DISPERSION:
-        # A curve that passes between the means could overshoot them all, and give a share of 100%.
-        from probcore.density.curves.tuning import pool
+def _between_means(shape: "Shape", pairs: Pairs, mean: np.ndarray) -> np.ndarray:
+    """A curve that passes between the means could overshoot them all, and give a share of 100%."""
+    if shape.dispersion <= _CLEAR_DISPERSION:
+        return mean
+    from probcore.density.curves.tuning import pool
 
-        means = pool(*pairs.scaled).means
-        mean = mean.clip(means.min(), means.max())
-    variance = covariance.diagonal().clip(0)
-    doubt = Z95 * np.sqrt(variance)
-    columns = {"curve": mean, "curve low": mean - doubt, "curve high": mean + doubt}
+    means = pool(pairs.x, pairs.y, pairs.weights).means
+    return mean.clip(*pairs.y_to(np.array([means.min(), means.max()])))
+
+
+def _doubt(covariance: np.ndarray) -> np.ndarray:
+    return Z95 * np.sqrt(covariance.diagonal().clip(0))
+
+
+def _band(
+    shape: "Shape",
+    pairs: Pairs,
+    x: np.ndarray,
+    mean: np.ndarray,
+    covariance: np.ndarray,
+    levelling: np.ndarray,
+) -> pd.DataFrame:
+    # The bands stay about the process's own mean, since a wave that is not clear may still be real.
+    curve, doubt, variance = mean + levelling, _doubt(covariance), covariance.diagonal().clip(0)
+    low, high = np.minimum(mean - doubt, curve), np.maximum(mean + doubt, curve)
+    columns = {"curve": curve, "curve low": low, "curve high": high}
     if pairs.level is None:
         low, high = mean + np.outer(shape.reach[-1], np.sqrt(variance + shape.noise_at(x)))
         columns |= {"low": low, "high": high}
-    return (pairs.centre + pairs.scale * pd.DataFrame(columns)).clip(*pairs.limits)
+    return pd.DataFrame(columns).apply(pairs.y_from).clip(*pairs.limits)
 
 
 def _check(posterior: "Posterior", pairs: Pairs, held: np.ndarray) -> Coverage:
@@ -213,20 +236,3 @@ def _root(covariance: np.ndarray) -> np.ndarray:
     variances, axes = np.linalg.eigh(covariance)
     kept = variances > 1e-9 * variances[-1]
     return axes[:, kept] * np.sqrt(variances[kept])
-
-
-def _turning_points(curve: np.ndarray, doubt: np.ndarray) -> list[int]:
-    """The ends of each rise and fall that is larger than the doubt, and than a tenth of the whole range."""
-
-    def clear(low: int, high: int) -> bool:
-        return bool(curve[high] - curve[low] > max(np.hypot(doubt[low], doubt[high]), 0.1 * np.ptp(curve)))
-
-    turns: list[int] = []
-    lowest = highest = direction = 0
-    for at in range(len(curve)):
-        lowest, highest = min(lowest, at, key=curve.__getitem__), max(highest, at, key=curve.__getitem__)
-        if direction <= 0 and clear(lowest, at):
-            turns, direction, highest = [*turns, lowest], 1, at
-        elif direction >= 0 and clear(at, highest):
-            turns, direction, lowest = [*turns, highest], -1, at
-    return [*turns, highest if direction > 0 else lowest] if turns else []

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit, logit
 
 from probcore import phrases
 from probcore.dataset import Column, Dataset, draw_cases
@@ -17,7 +18,10 @@ from probcore.sequences.ordering import find_clock, is_clock, is_row_number
 
 _MOST_POINTS = 2_300
 _LEAST_ROWS = 8
+_STRETCHES, _LEAST_NEARBY = 16, 10
 HELD_SHARE = 0.2
+# Per unit of the process, for a share. It lets the kernels keep the sizes that suit a standardised Y.
+LOG_ODDS = 3.0
 _SPANS = {"year": 365.25, "month": 30.44, "week": 7.0, "day": 1.0, "hour": 1 / 24}
 
 Rows = tuple[np.ndarray, np.ndarray, np.ndarray]
@@ -94,6 +98,17 @@ class Pairs:
         cases = rng.permutation(draw_cases(left.sum(), weights[left], _MOST_POINTS, rng))
         return (x[left], y[left], self.worth(weights)[left]), out, cases
 
+    def neighbourhoods(self) -> np.ndarray:
+        """Each pair's stretch of X. Thin ones are joined, since one row's share is always 0 or 1."""
+        places, _, worth = self.scaled
+        bins = np.minimum((places + 1) / 2 * _STRETCHES, _STRETCHES - 1).astype(int)
+        joined, run, held = np.zeros(_STRETCHES, int), 0, 0.0
+        for at, cases in enumerate(np.bincount(bins, worth, _STRETCHES)):
+            joined[at], held = run, held + cases
+            if held >= min(_LEAST_NEARBY, worth.sum() / 4):
+                run, held = run + 1, 0.0
+        return joined.clip(max=run - 1)[bins]
+
     def x_to(self, x: Any) -> np.ndarray:
         try:
             given = pd.Series(np.atleast_1d(x))
@@ -112,6 +127,17 @@ class Pairs:
         straight = low + (places + 1) / 2 * (high - low)
         return np.exp(straight) if self.logarithmic else straight
 
+    def y_from(self, values: np.ndarray) -> np.ndarray:
+        """From the process's values to Y, or to a share."""
+        if self.level is None:
+            return self.centre + self.scale * values
+        return expit(logit(self.centre) + LOG_ODDS * values)
+
+    def y_to(self, y: np.ndarray) -> np.ndarray:
+        if self.level is None:
+            return (y - self.centre) / self.scale
+        return (logit(y) - logit(self.centre)) / LOG_ODDS
+
     def x_shown(self, places: np.ndarray) -> pd.Series:
         x = self.x_from(places)
         shown = pd.to_datetime(np.round(x * 86_400).astype(np.int64), unit="s") if self.is_date else x
@@ -123,6 +149,8 @@ class Pairs:
             return shown.strftime(
                 "in %b %Y" if span > 1000 else "on %d %b %Y" if span > 5 else "at %H:%M, %d %b"
             )
+        # One far value must not cost the others their digits.
+        span = min(span, 3 * np.ptp(np.quantile(self.x, [0.01, 0.99]))) or span
         text = f"at {rounded(shown, min(shown, span / 2) if self.x.min() > 0 else span / 2)}"
         return text.replace(",", "") if 1000 <= self.x.min() < self.x.max() < 2200 else text  # years
 

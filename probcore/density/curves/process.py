@@ -1,6 +1,6 @@
 """Gaussian process regression on standardised numbers (Rasmussen and Williams 2006, chapters 2 and 5)."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy.linalg import cho_solve, lapack, solve_triangular
@@ -8,6 +8,7 @@ from scipy.ndimage import gaussian_filter1d
 from sklearn.gaussian_process.kernels import Kernel
 
 from probcore.density.curves import kernels, tuning
+from probcore.density.curves.warping import Warp
 from probcore.memory import require_memory
 
 LEVELS = (0.5, 0.8, 0.95)
@@ -27,6 +28,14 @@ class Shape:
     reach: np.ndarray  # [level, low and high]
     # How many times more the mean at one X varies about the curve than its rows' noise explains.
     dispersion: float = 1.0
+    warp: Warp = field(default_factory=Warp)
+    # For a yes-or-no Y, the overall share, from whose log odds the process departs.
+    base: float | None = None
+    # The shapes to average over, this one's like among them, each with its chance.
+    blend: tuple[tuple[float, "Shape"], ...] = ()
+
+    def covariance(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        return kernels.covariance(self.kernel, self.warp(a), self.warp(b))
 
     def noise_at(self, x: np.ndarray) -> np.ndarray:
         return np.interp(x, self.knots, self.noise)
@@ -39,12 +48,19 @@ class Posterior:
         self.shape, self._y, self._rows = shape, y, tuning.pool(x, y, weights)
         self.x, self._case = self._rows.x, np.minimum(weights, 1)
         self._noise = shape.noise_at(self.x)
+        self._solve(self._prior())
+
+    def _prior(self) -> np.ndarray:
         require_memory(24 * len(self.x) ** 2, "This curve", "Try again shortly, or filter the rows.")
-        matrix = kernels.covariance(shape.kernel, self.x, self.x)
-        self._factor, self._pooled_noise = tuning.factorise(
-            matrix, shape.dispersion * self._noise, self._rows
-        )
+        return self.shape.covariance(self.x, self.x)
+
+    def _solve(self, matrix: np.ndarray) -> None:
+        between = self.shape.dispersion * self._noise
+        self._factor, self._pooled_noise = tuning.factorise(matrix, between, self._rows)
         self._alpha = cho_solve((self._factor, True), self._rows.means, check_finite=False)
+
+    def _explained(self, cross: np.ndarray) -> np.ndarray:
+        return solve_triangular(self._factor, cross, lower=True, check_finite=False)
 
     @property
     def log_evidence(self) -> float:
@@ -52,9 +68,9 @@ class Posterior:
 
     def predict(self, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The curve's mean and covariance at `x`."""
-        cross = kernels.covariance(self.shape.kernel, self.x, x)
-        explained = solve_triangular(self._factor, cross, lower=True, check_finite=False)
-        return self._alpha @ cross, kernels.covariance(self.shape.kernel, x, x) - explained.T @ explained
+        cross = self.shape.covariance(self.x, x)
+        explained = self._explained(cross)
+        return self._alpha @ cross, self.shape.covariance(x, x) - explained.T @ explained
 
     def surprises(self) -> tuple[np.ndarray, np.ndarray]:
         """Each row's error, and its variance, when one case of it is left out of the fit."""

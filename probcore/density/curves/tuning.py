@@ -10,6 +10,8 @@ from scipy.linalg import cho_solve, cholesky
 from scipy.optimize import minimize
 from sklearn.gaussian_process.kernels import Kernel
 
+from probcore.density.curves.warping import Warp
+
 _NOISE_BOUNDS = (1e-6, 10.0)
 _MOST_DISPERSION = 1e15
 
@@ -25,11 +27,14 @@ class Pooled:
     place: np.ndarray
 
 
-def pool(x: np.ndarray, y: np.ndarray, weights: np.ndarray, most: int | None = None) -> Pooled:
-    """Rows with the same X, which loses nothing; or neighbouring rows, to get down to `most`."""
+def pool(
+    x: np.ndarray, y: np.ndarray, weights: np.ndarray, most: int | None = None, warp: Warp | None = None
+) -> Pooled:
+    """Rows with the same X, which loses nothing; or neighbours along `warp`, to get down to `most`."""
     distinct, place = np.unique(x, return_inverse=True)
     if most and len(distinct) > most:
-        bins = np.minimum((distinct - distinct[0]) / np.ptp(distinct) * most, most - 1).astype(int)
+        along = warp(distinct) if warp else distinct
+        bins = np.minimum((along - along[0]) / np.ptp(along) * most, most - 1).astype(int)
         place = np.unique(bins, return_inverse=True)[1][place]
         distinct = np.bincount(place, weights * x) / np.bincount(place, weights)
     counts = np.bincount(place, weights)
@@ -51,14 +56,15 @@ def log_evidence(rows: Pooled, noise: np.ndarray | float, factor: np.ndarray, al
 
 
 def tune(
-    starts: list[Kernel], rows: Pooled, profile: np.ndarray, uneven: bool
+    starts: list[Kernel], rows: Pooled, profile: np.ndarray, uneven: bool, known: bool = False
 ) -> tuple[Kernel, float, float]:
     """The best kernel from `starts`, the multiple of `profile` that is the noise, and the dispersion.
 
     The dispersion multiplies the noise of the means. It is 1 unless they may be `uneven`.
+    Where the noise is `known`, it is the profile itself.
     """
-    spare = np.maximum(rows.counts - 1, 0).sum()
-    noise = np.clip((rows.scatter / profile).sum() / spare if spare >= 20 else 0.1, *_NOISE_BOUNDS)
+    spare, limits = (0, (1.0, 1.0)) if known else (np.maximum(rows.counts - 1, 0).sum(), _NOISE_BOUNDS)
+    noise = np.clip((rows.scatter / profile).sum() / spare if spare >= 20 else 0.1, *limits)
     # With very many cases the noise is known far more sharply than the rest, which would stall the search.
     stretch = np.sqrt(1 + spare / len(rows.x))
     # Starting from what neighbours differ by keeps the search away from a kernel that visits every mean.
@@ -68,9 +74,7 @@ def tune(
     found = []
     for kernel in starts:
         scales = np.append(np.ones(kernel.n_dims + 1), stretch)
-        bounds = (
-            np.vstack([kernel.bounds.reshape(-1, 2), np.log([(1, most), _NOISE_BOUNDS])]) * scales[:, None]
-        )
+        bounds = np.vstack([kernel.bounds.reshape(-1, 2), np.log([(1, most), limits])]) * scales[:, None]
         start = np.append(kernel.theta, np.log([dispersion, noise])) * scales
         options = {"maxfun": 50, "gtol": 0.05, "ftol": 1e-5 / stretch**2}
         best = minimize(

@@ -14,7 +14,6 @@ from probcore.plots import style
 from probcore.plots.defaults import default_figure
 
 _MOST_DOTS = 1_200
-_SHARE_BINS = 16
 
 
 @default_figure.register
@@ -84,9 +83,7 @@ def _rows(pairs: Pairs) -> go.Scatter:
 
 def _shares(pairs: Pairs) -> go.Scatter:
     places, _, worth = pairs.scaled
-    bins = np.unique(
-        np.minimum((places + 1) / 2 * _SHARE_BINS, _SHARE_BINS - 1).astype(int), return_inverse=True
-    )[1]
+    bins = pairs.neighbourhoods()
     cases, hits, total = (np.bincount(bins, worth * part) for part in (1, pairs.y, places))
     return _with_interval(
         pairs.x_shown(total / cases), hits / cases, *wilson(hits, cases), "share among nearby rows"
