@@ -13,4 +13,5 @@ from .explaining.matching import matching_rows as matching_rows
 from .explaining.matching import starting_case as starting_case
 from .explaining.overlap import Overlap as Overlap
 from .model import NaiveBayes as NaiveBayes
+from .recodes import recodes_of as recodes_of
 from .scoring import Scores as Scores

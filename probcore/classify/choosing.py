@@ -7,6 +7,7 @@ import numpy as np
 
 from probcore import phrases
 from probcore.classify.cases import Cases
+from probcore.classify.recodes import recodes_of, set_aside_note
 from probcore.classify.values import values_in
 from probcore.dataset import Column, Dataset, count
 from probcore.dependence.ties.recognising import FEWEST_GROUPS, default_group
@@ -44,7 +45,9 @@ def possible_targets(data: Dataset) -> list[str]:
 
 
 def default_features(data: Dataset, target: str) -> list[str]:
-    return [name for name, kind in _kinds(data).items() if name != target and kind not in _REASONS]
+    names = [name for name, kind in _kinds(data).items() if name != target and kind not in _REASONS]
+    recodes = recodes_of(data, target, names)
+    return [name for name in names if name not in recodes]
 
 
 def choose_cases(
@@ -115,6 +118,9 @@ def _features(
         for kind, why in reasons.items()
         if (unused := [name for name in kinds if kinds[name] == kind])
     ]
+    if chosen is None and (recodes := recodes_of(data, target, names)):
+        names = [name for name in names if name not in recodes]
+        notes.insert(0, set_aside_note(recodes, target))
     if not names:
         missing = f"No column is left to predict {phrases.quoted(target)} from."
         raise ProbcoreError(" ".join([missing, *notes, "Choose at least one label, number or text column."]))

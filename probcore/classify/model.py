@@ -63,7 +63,7 @@ class NaiveBayes:
         seed: int = 0,
         progress: Progress | None = None,
     ) -> Self:
-        """Learn `target` from `features`, by default every label, number and text column.
+        """Learn `target` from `features`, by default every label, number and text column but its recodes.
 
         Rows with one value of `group` are held out together; True looks for an identifier or panel unit.
         """

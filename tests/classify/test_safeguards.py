@@ -12,8 +12,9 @@ def leaky(titanic):
 
 @pytest.mark.parametrize("textbook", [False, True])
 def test_every_result_warns_of_a_giveaway(leaky, textbook):
-    model = pc.NaiveBayes.fit(leaky, "survived", textbook=textbook)
-    test = pc.classify.cross_validate(leaky, "survived", textbook=textbook)
+    features = [*pc.classify.default_features(leaky, "survived"), "lifeboat"]
+    model = pc.NaiveBayes.fit(leaky, "survived", features, textbook=textbook)
+    test = pc.classify.cross_validate(leaky, "survived", features, textbook=textbook)
     results = [
         model,
         model.explain({"lifeboat": 7}),
@@ -23,7 +24,7 @@ def test_every_result_warns_of_a_giveaway(leaky, textbook):
         test,
         test.reliability("yes"),
         test.decide("yes"),
-        *([] if textbook else [model.overlap(), pc.classify.compare(leaky, "survived")]),
+        *([] if textbook else [model.overlap(), pc.classify.compare(leaky, "survived", features)]),
     ]
     for result in results:
         assert result.notes[0].startswith("“lifeboat” gives away “survived”"), type(result)

@@ -53,6 +53,8 @@ def test_costs_move_the_threshold():
 def test_a_giveaway_is_flagged_until_it_is_removed():
     frame = pc.dataset.read_example("titanic").frame
     app = open_page("naive_bayes", pc.Dataset(frame.assign(lifeboat=(frame["survived"] == "yes") * 7.0)))
+    assert "Set aside “lifeboat”" in page_text(app) and not app.warning
+    next(button for button in app.button if button.label == "Use anyway").click().run()
     assert "“lifeboat” gives away “survived”" in page_text(app)
     app.multiselect(key="nb_features_survived").unselect("lifeboat").run()
     assert not app.warning

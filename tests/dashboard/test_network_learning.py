@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 
 import probcore as pc
+from tests.classify.test_recodes import patients
 from tests.support import open_page, page_text
 
 
@@ -56,3 +57,10 @@ def test_tiny_tables_get_a_result_or_a_message(name, columns):
     app = section(name, pc.Dataset(pd.DataFrame(columns)))
     assert app.warning or app.get("plotly_chart")
     assert "nan" not in page_text(app).split()
+
+
+def test_a_recode_of_the_outcome_is_set_aside_until_it_is_brought_back():
+    app = section("Graph", pc.Dataset(patients().drop(columns="status")), outcome="ill")
+    assert "“ill” is linked to “grade”" in page_text(app) and "Set aside “censor”" in page_text(app)
+    app.toggle(key="network_set_aside_ill").set_value(False).run()
+    assert "From 4 columns" in page_text(app)

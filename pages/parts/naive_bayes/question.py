@@ -6,8 +6,18 @@ from typing import Any
 import streamlit as st
 
 import probcore as pc
-from pages.parts import as_typed, ask, current_outcome, offer_example, pick_many, pick_one, remember
+from pages.parts import (
+    as_typed,
+    ask,
+    current_outcome,
+    offer_example,
+    pick_many,
+    pick_one,
+    remember,
+    set_choice,
+)
 from probcore import phrases
+from probcore.classify.recodes import set_aside_note
 
 
 @dataclass(frozen=True)
@@ -58,6 +68,11 @@ def pick_question(data: pc.Dataset) -> Question:
         name for name in data.columns_of("label", "number", "text", "date") if name not in (target, group)
     ]
     with features:
-        chosen = pick_many("Predict from", usable, f"nb_features_{target}", usual)
+        chosen = pick_many("Predict from", usable, key := f"nb_features_{target}", usual)
+    recodes = remember("nb_recodes", target, lambda: pc.classify.recodes_of(data, target))
+    if aside := [name for name in recodes if name in usable and name not in chosen]:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.info(as_typed(set_aside_note(aside, target)))
+            st.button("Use anyway", on_click=set_choice, args=(key, [*chosen, *aside]))
     choices: dict[str, Any] = {} if chosen == usual else {"features": chosen}
     return Question(data, target, choices if group == usual_group else choices | {"group": group or False})

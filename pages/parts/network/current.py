@@ -14,7 +14,7 @@ import streamlit as st
 import probcore as pc
 from pages.parts import as_typed, ask, current_dataset, current_outcome
 from pages.parts.host import upload_limit_mb
-from pages.parts.network.learned import learned_network
+from pages.parts.network.learned import learned_network, offer_recodes
 from pages.parts.network.saving import offer_files
 from probcore import phrases
 
@@ -106,6 +106,9 @@ def pick_network() -> pc.BayesNet:
         )
     if refusal := st.session_state.pop("network_file_refusal", None):
         messages.warning(as_typed(refusal), icon=":material/info:")
+    if st.session_state.get("network") is None:
+        with messages:
+            offer_recodes()
     net, why_not = _resolve()
     if why_not:
         table = phrases.quoted(current_dataset().name)

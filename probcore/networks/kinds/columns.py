@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from probcore.classify.choosing import possible_targets
+from probcore.classify.recodes import recodes_of
 from probcore.dataset import Dataset, Table, as_dataset
 from probcore.networks.learning.columns import by_relatedness
 
@@ -17,6 +18,8 @@ def usual_numbers(data: Table, outcome: str | None = None) -> list[str]:
     """The first few number columns, led by `outcome` if that is one."""
     data = as_dataset(data)
     numbers = sorted(data.columns_of("number"), key=lambda name: name != outcome)
+    recodes = recodes_of(data, outcome, numbers) if outcome and outcome in numbers else []
+    numbers = [name for name in numbers if name not in recodes]
     return _well_filled(data, numbers, data.complete([]), _USUAL_NUMBERS)
 
 
@@ -27,9 +30,10 @@ def binary_columns(data: Table) -> list[str]:
 
 
 def usual_parents(data: Table, child: str) -> list[str]:
-    """The columns of few levels that say the most about `child`."""
+    """The columns of few levels that say the most about `child`; its recodes only if there is no other."""
     data = as_dataset(data)
-    others = [name for name in data.columns_of("label", "number") if name != child]
+    recodes = recodes_of(data, child)
+    others = [name for name in data.columns_of("label", "number") if name not in (child, *recodes)] or recodes
     ranked = by_relatedness(data, [child, *others], 0, child)
     short = (name for name in ranked if name != child and len(data[name].levels) <= _USUAL_LEVELS)
     return _well_filled(data, short, data.complete([child]), _USUAL_PARENTS)

@@ -9,6 +9,7 @@ import numpy as np
 
 from probcore import phrases
 from probcore.arguments import require_choice, require_whole, seeded
+from probcore.classify.recodes import recodes_of, set_aside_note
 from probcore.dataset import Dataset, Table, as_dataset
 from probcore.errors import ProbcoreError
 from probcore.networks.answers.strength import Focus, mutual_bits
@@ -96,20 +97,25 @@ def learn_network(
     max_parents: int = 5,
     most_columns: int = 100,
     outcome: str | None = None,
+    set_aside: bool = True,
     progress: Progress | None = None,
 ) -> LearnedNetwork:
     """Arcs and tables for `columns`: by default the label and number columns, up to `most_columns` of them.
 
     `required` and `forbidden` hold (from, to) pairs. No arc points from a later tier to an earlier one.
-    A wide table keeps `outcome` and the columns linked to it, and the summary speaks of it.
+    A wide table keeps `outcome` and the columns linked to it, and the summary speaks of it. Its recodes are
+    `set_aside`, unless `columns` or a rule names them.
     """
     data, rng = as_dataset(data), seeded(seed)
     ruled = [data[name].name for name in named_in(required, forbidden, tiers)]
     if outcome is not None and data[outcome].name not in ruled:
         ruled.append(outcome)
     _check_choices(method, max_parents, len(columns) if columns else max(most_columns, len(ruled)))
+    recodes: list[str] = []
     if columns is None:
-        usable = {*data.columns_of("label", "number"), *ruled}
+        if outcome is not None and set_aside:
+            recodes = [name for name in recodes_of(data, outcome) if name not in ruled]
+        usable = {*data.columns_of("label", "number"), *ruled} - {*recodes}
         offered = [name for name in data.columns if name in usable]
         chosen = most_related(data, offered, most_columns, ruled, seed, outcome)
     else:
@@ -135,7 +141,12 @@ def learn_network(
     # A few columns give a direction little to rest on, and are also cheap to check by resampling.
     is_quick = method == "orders" and search.work <= _QUICK_SEARCH
     votes = resample(recipe, working, _QUICK_RESAMPLES, rng) if is_quick else None
-    notes = [_NOT_CAUSES, *_column_notes(data, offered, chosen, states, columns is None, outcome)]
+    unsuited = (
+        sorted({*data.columns} - {*offered, *recodes}, key=data.columns.index) if columns is None else []
+    )
+    notes = [_NOT_CAUSES, *_column_notes(data, offered, chosen, states, unsuited, outcome)]
+    if outcome is not None and recodes:
+        notes.insert(0, set_aside_note(recodes, outcome))
     if search.cut_short:
         notes.append(_CUT_SHORT)
     if is_sample := working.n < cases.n:
@@ -194,7 +205,7 @@ def _column_notes(
     offered: list[str],
     chosen: list[str],
     states: Mapping[str, Sequence[str]],
-    by_default: bool,
+    unsuited: list[str],
     outcome: str | None,
 ) -> Iterator[str]:
     if len(chosen) < len(offered):
@@ -203,7 +214,7 @@ def _column_notes(
             f"Of {len(offered):,} columns, the {len(chosen)} most related to {others} are used. Left out: "
             f"{phrases.names(name for name in offered if name not in chosen)}."
         )
-    if by_default and (unsuited := sorted(set(data.columns) - set(offered), key=data.columns.index)):
+    if unsuited:
         kinds = (f"{phrases.quoted(name)} ({data[name].kind})" for name in unsuited)
         yield f"Left out: {phrases.listed(kinds)}."
     if constant := [name for name in chosen if name not in states]:
