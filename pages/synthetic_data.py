@@ -55,6 +55,8 @@ with page("Synthetic data", "Can we make more rows like these?"):
             "samples differ by chance. **Shuffled columns** keep each column's values and break every link "
             "between them.\n\nA **distance** is the share of rows that would have to move to another cell "
             "for a table to match that of the held-out real rows, averaged over columns or pairs of columns. "
+            "The share **kept** is how far the generator's bar for pairs lies from shuffled columns "
+            "towards real rows. "
             "**Copies** are no fault in a table with few possible rows; look at whether there are more than "
             "among real rows."
         )

@@ -10,6 +10,7 @@ from probcore.synthesis.scoring import MEASURES, Scorecard
 _TITLES = (
     "Single columns: distance from real",
     "Pairs of columns: distance from real",
+    "Pairs that go together: distance from real",
     "Told from real by a classifier (50% is guessing)",
     "Copies of a row learned from",
 )
@@ -21,6 +22,9 @@ def scorecard_figure(card: Scorecard) -> go.Figure:
     """A panel per measure, one above another so that a phone has room for them. Shorter is better in each."""
     frame = card.to_frame()
     shown = [(m, title) for m, title in zip(MEASURES, _TITLES, strict=True) if frame[m].notna().all()]
+    if "linked-pair distance" in dict(shown):
+        # The sentence rests on the linked pairs. Among all pairs, the chance gaps of the rest drown them.
+        shown = [(measure, title) for measure, title in shown if measure != "two-way distance"]
     panel = _HEADING + _BAR * len(frame)
     bars, layout, headings = [], {}, []
     for place, (measure, title) in enumerate(shown):

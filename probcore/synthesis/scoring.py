@@ -17,7 +17,7 @@ from probcore.synthesis.measures import Yardstick
 from probcore.synthesis.source import Source, read_source
 
 REAL, SHUFFLED = "Real rows", "Shuffled columns"
-MEASURES = ("one-way distance", "two-way distance", "told apart", "copied rows")
+MEASURES = ("one-way distance", "two-way distance", "linked-pair distance", "told apart", "copied rows")
 NOT_ANONYMOUS = (
     "Synthetic does not mean anonymous. These rows can repeat real ones, rare labels and extreme values, and "
     "can reveal what is true of a real person. Share them only where you could share the real table."
@@ -49,6 +49,8 @@ class Scorecard:
     # By method, the pairs of columns whose tables are furthest off, beyond what chance gives.
     weakest: dict[str, list[tuple[str, str]]]
     notes: tuple[str, ...]
+    # The pairs of columns that go together in the real table, and all pairs.
+    pairs: tuple[int, int] = (0, 0)
 
     def links_kept(self, method: str) -> float:
         """How far the linked pairs' distance lies from shuffled columns (0) towards real rows (1), or NaN."""
@@ -66,7 +68,9 @@ class Scorecard:
         elif math.isnan(kept := self.links_kept(method)):
             links = f"The links between columns are too faint to tell how well the {title} keeps them."
         else:
-            links = f"Rows from the {title} keep about {kept:.0%} of how pairs of columns go together."
+            linked, every = self.pairs
+            links = f"Rows from the {title} keep about {kept:.0%} of how pairs of columns go together"
+            links += f", in the {linked:,} of {every:,} pairs that clearly do." if linked < every else "."
         return (
             f"{links} A classifier tells its rows from real ones {scores.told_apart:.0%} of the time, where "
             f"guessing gets 50%. {self._copies(scores.copied)}"
@@ -85,7 +89,7 @@ class Scorecard:
         named = {METHODS[method]: scores for method, scores in self.generators.items()}
         rows = {REAL: self.real, **named, SHUFFLED: self.shuffled}
         return pd.DataFrame(
-            [(name, s.one_way, s.two_way, s.told_apart, s.copied) for name, s in rows.items()],
+            [(name, s.one_way, s.two_way, s.linked, s.told_apart, s.copied) for name, s in rows.items()],
             columns=["rows", *MEASURES],
         )
 
@@ -127,9 +131,11 @@ def scorecard(
     worst = [yardstick.pairs[i] for i in np.argsort(-excess)[:3] if excess[i] > 0.02]
     weakest = [(source.names[a], source.names[b]) for a, b in worst]
     notes = _notes(data, source, size, weakest)
-    return Scorecard(
-        real, score(shuffled, np.hstack(shuffled))[0], {method: scores}, {method: weakest}, tuple(notes)
+    unlinked, counts = (
+        score(shuffled, np.hstack(shuffled))[0],
+        (int(yardstick.linked.sum()), len(yardstick.pairs)),
     )
+    return Scorecard(real, unlinked, {method: scores}, {method: weakest}, tuple(notes), counts)
 
 
 @repeatable

@@ -194,3 +194,17 @@ def test_copies_are_set_against_coincidence(copied, by_chance, ending):
 def test_a_pair_is_linked_by_the_more_cautious_of_scipys_two_tests(table):
     tests = [stats.chi2_contingency(table, correction=False, lambda_=power) for power in (1, 0)]
     assert _p_value(np.array(table)) == pytest.approx(max(test.pvalue for test in tests))
+
+
+def test_the_share_kept_can_be_read_off_the_chart():
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(400, 8))).add_prefix("x")
+    card = scorecard(table.assign(twin=2 * table["x0"]))
+    figure = pc.plots.figure(card)
+    (bars,) = (
+        bar
+        for bar, title in zip(figure.data, figure.layout.annotations, strict=True)
+        if "Pairs" in title.text
+    )
+    real, drawn, shuffled = bars.x
+    assert f"keep about {(shuffled - drawn) / (shuffled - real):.0%} " in card.summary
+    assert "in the 1 of 36 pairs" in card.summary
