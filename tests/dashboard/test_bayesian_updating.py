@@ -80,3 +80,15 @@ def test_examples_open_without_a_refusal(section, example):
 def test_awkward_tables_get_a_chart_or_a_message(section, columns):
     app = updating(pc.Dataset(pd.DataFrame(columns)), section=section)
     assert app.get("plotly_chart") or app.warning or app.info
+
+
+def test_two_groups_are_compared_per_the_size_that_the_outcome_follows():
+    app = open_page(
+        "bayesian_updating",
+        pc.Dataset(regions()),
+        outcome="deaths",
+        updating_section="Compare two groups",
+    )
+    assert "“deaths” per" in page_text(app)
+    app.selectbox(key="updating_compare_per_deaths").set_value(None).run()
+    assert "This mostly reflects size" in page_text(app)

@@ -5,6 +5,7 @@ from scipy import special
 
 import probcore as pc
 from probcore.distributions import compare_groups, pool_per
+from probcore.distributions.groups.sizes import size_column
 from tests.distributions.regions import regions
 
 
@@ -19,7 +20,7 @@ def test_a_well_measured_giant_keeps_its_average_and_size_is_named():
     assert first["low"] < first["raw"] < first["high"]
     assert f"against a raw {first['raw']:,.0f}" in pooled.summary
     assert "“deaths” rises in step with “population”" in pooled.summary
-    assert "in step with" in compare_groups(regions(), "deaths", "region", "north a", "north b").notes[0]
+    assert "in step with" in compare_groups(regions(), "deaths", "region", "north a", "north b").summary
 
 
 def test_an_outcome_that_ignores_size_gets_no_caution():
@@ -79,3 +80,36 @@ def test_rates_per_exposure_from_counts_equal_those_from_rows():
 def test_bad_exposures_are_refused_by_name(events, exposures, message):
     with pytest.raises(pc.ProbcoreError, match=message):
         per(events, exposures)
+
+
+def counties(size="expected"):
+    """Country A has the large counties, and B the high rate."""
+    rng = np.random.default_rng(0)
+    expected = rng.lognormal(np.repeat([3.6, 2.8], 60), 0.9)
+    deaths = rng.poisson(expected * np.repeat([0.7, 0.9], 60))
+    return pd.DataFrame({"country": np.repeat(["A", "B"], 60), "deaths": deaths, size: expected})
+
+
+def test_an_expected_count_is_a_size():
+    assert size_column(pc.Dataset(counties()), "deaths") == "expected"
+
+
+def test_a_size_under_any_name_is_asked_about():
+    table = counties("e_i")
+    assert size_column(pc.Dataset(table), "deaths") is None
+    assert "Is “e_i” a measure of size?" in pc.pool_means(table, "deaths", group="country").summary
+    assert "Is “e_i” a measure of size?" in compare_groups(table, "deaths", "country", "A", "B").summary
+    unrelated = table.assign(e_i=table["e_i"].sample(frac=1, random_state=0).to_numpy())
+    assert "size" not in pc.pool_means(unrelated, "deaths", group="country").summary
+
+
+@pytest.mark.parametrize("names", [("A", "B"), ("B", "A")])
+def test_two_groups_compared_per_a_size_match_the_poisson_interval(names):
+    table = counties()
+    totals = table.groupby("country").sum()
+    rates, variances = (totals["deaths"] / totals["expected"] ** power for power in (1, 2))
+    result = compare_groups(table, "deaths", "country", *names, per="expected")
+    assert result.leader_first == ("B", "A") and result.measure == "“deaths” per “expected”"
+    assert result.estimates["raw"][:2].tolist() == pytest.approx(rates[list(names)].tolist())
+    interval = rates["B"] - rates["A"] + np.array([-1.96, 1.96]) * np.sqrt(variances.sum())
+    assert result.estimates.iloc[2][["low", "high"]].tolist() == pytest.approx(interval, abs=0.02)

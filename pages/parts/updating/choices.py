@@ -3,8 +3,9 @@
 import pandas as pd
 
 import probcore as pc
-from pages.parts import pick_one
+from pages.parts import pick_one, remember
 from probcore.distributions.groups.rows import MOST_GROUPS
+from probcore.distributions.groups.sizes import size_column
 from probcore.distributions.starters import likely_success
 
 _AVERAGE = "(its average)"
@@ -34,3 +35,10 @@ def pick_outcome_and_group(data: pc.Dataset, start: tuple[str, str], key: str) -
     success = pick_success(data, outcome, f"{key}_success")
     groups = [name for name in data.columns if name != outcome]
     return outcome, success, pick_one("Groups", groups, f"{key}_group", start[1])
+
+
+def pick_size(data: pc.Dataset, outcome: str, group: str, key: str) -> str | None:
+    sizes = [name for name in data.columns_of("number") if name not in (outcome, group)]
+    likely = remember("updating_size", outcome, lambda: size_column(data, outcome))
+    hint = "A size, such as a population or hours worked, so that large groups do not win for being large."
+    return pick_one("Per", [None, *sizes], f"{key}_per_{outcome}", likely, help=hint)

@@ -5,7 +5,7 @@ import streamlit as st
 import probcore as pc
 from pages.parts import ask, current_dataset, current_outcome, pick_view, remember, section
 from pages.parts.distributions.controls import show_result, type_number
-from pages.parts.updating.choices import pick_level, pick_outcome_and_group
+from pages.parts.updating.choices import pick_level, pick_outcome_and_group, pick_size
 from pages.parts.updating.estimates import show_estimates
 from probcore.distributions import Comparison, compare_groups, compare_rates
 from probcore.distributions.starters import largest_groups, outcome_and_group
@@ -30,6 +30,8 @@ def _from_table(data: pc.Dataset, start: tuple[str, str]) -> Comparison:
     levels = remember("updating_groups", group, lambda: largest_groups(data, group))
     a = pick_level("A", levels, "updating_compare_a")
     b = pick_level("B", levels[levels != a] if len(levels) > 1 else levels, "updating_compare_b")
+    if success is None and (per := pick_size(data, outcome, group, "updating_compare")):
+        return ask(compare_groups, data, outcome, group, a, b, per=per)
     return ask(
         compare_groups,
         data,

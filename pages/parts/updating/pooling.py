@@ -14,10 +14,9 @@ from pages.parts import (
     section,
 )
 from pages.parts.distributions.controls import show_result
-from pages.parts.updating.choices import pick_outcome_and_group
+from pages.parts.updating.choices import pick_outcome_and_group, pick_size
 from pages.parts.updating.estimates import show_estimates
 from probcore.distributions import Pooled, pool_per, starters
-from probcore.distributions.groups.sizes import size_column
 from probcore.distributions.wording import simulated_chance
 
 CASE, COUNTS, ESTIMATE = "One case", "Successes and trials", "An estimate and its error"
@@ -77,10 +76,7 @@ def _from_cases(data: pc.Dataset, start: tuple[str, str], best: str) -> Pooled:
     outcome, success, group = pick_outcome_and_group(data, start, "updating_pool")
     if success is not None:
         return ask(pc.pool_rates, data, outcome, group=group, success=success, best=best)
-    sizes = [name for name in data.columns_of("number") if name not in (outcome, group)]
-    likely = remember("updating_size", outcome, lambda: size_column(data, outcome))
-    hint = "A size, such as a population or hours worked, so that large groups do not win for being large."
-    if per := pick_one("Per", [None, *sizes], f"updating_pool_per_{outcome}", likely, help=hint):
+    if per := pick_size(data, outcome, group, "updating_pool"):
         return ask(pool_per, data, outcome, per, group, best=best)
     return ask(pc.pool_means, data, outcome, group=group, best=best)
 

@@ -12,11 +12,11 @@ from probcore.dataset import Dataset, Table, as_dataset
 from probcore.distributions import wording
 from probcore.distributions.checks import positive_pair, successes_within_trials
 from probcore.distributions.groups.hierarchy import beta_posterior, normal_posterior
-from probcore.distributions.groups.pooling import OTHER_REASONS, rate_name
+from probcore.distributions.groups.pooling import OTHER_REASONS, rate_name, rates_per
 from probcore.distributions.groups.repeats import repeated_unit
 from probcore.distributions.groups.rows import group_names
 from probcore.distributions.groups.sizes import size_warning
-from probcore.distributions.groups.tallies import tally_measurements, tally_outcomes
+from probcore.distributions.groups.tallies import tally_exposures, tally_measurements, tally_outcomes
 from probcore.distributions.observed import level_place
 from probcore.errors import ProbcoreError
 from probcore.results import repeatable
@@ -41,6 +41,8 @@ class Comparison:
     notes: list[str]
     by: str | None = None  # the column that names the groups
     among: str = ""  # how the sentence begins where many rows are blank
+    # What the summary must not be read without.
+    cautions: Sequence[str] = ()
 
     @property
     def leader_first(self) -> tuple[str, str]:
@@ -58,7 +60,7 @@ class Comparison:
             f"{self.among}{verdict}The chance that {wording.group(self.by, leader)} truly has a higher "
             f"{self.measure} than {wording.group(self.by, other)} is {wording.simulated_chance(chance)}. "
             f"Its lead{unit} is {wording.estimate(scale * lead, scale * low, scale * high)}."
-        )
+        ) + "".join(f" {caution}" for caution in self.cautions)
 
     def to_frame(self) -> pd.DataFrame:
         return self.estimates.assign(chance_higher=[self.chance, 1 - self.chance, np.nan])
@@ -96,26 +98,40 @@ def compare_groups(
     b: str,
     *,
     success: str | None = None,
+    per: str | None = None,
     prior: Sequence[float] | None = None,
     seed: int = 0,
 ) -> Comparison:
-    """Compare two groups on the rate of the level `success` of `outcome`, or without one on its average."""
+    """Compare two groups on the rate of the level `success` of `outcome`, or without one on its average.
+
+    With `per`, a size such as a population, they are compared on the total outcome over the total size.
+    """
+    if per is not None and success is not None:
+        raise ProbcoreError("Only an amount can be compared per a size. Name a success or a size, not both.")
     if success is None and prior is not None:
         raise ProbcoreError("A beta prior applies to rates. Name the level that is a success, or drop it.")
     data, names = as_dataset(data), (str(a), str(b))
     pair, unit = _pair(data, group, names), repeated_unit(data, outcome, group)
     among = among_filled(pair, [outcome])
-    if success is None:
+    if per is not None:
+        tally = tally_exposures(pair, outcome, per, group)
+    elif success is None:
         tally = tally_measurements(pair, outcome, group, unit)
     else:
         tally = tally_outcomes(pair, outcome, success, group, unit)
     places = [level_place(group, pd.Index(tally.frame["group"]), name) for name in names]
+    if per is not None:
+        raw, posterior, measure = rates_per(tally, outcome, per, _DRAWS, seed)
+        notes = [*tally.notes, _POOLED, OTHER_REASONS]
+        draws = posterior.draw(slice(2))[places]
+        return replace(_comparison(names, measure, False, raw[places], draws, notes), by=group, among=among)
     if success is None:
         raw, errors = tally.frame[["raw", "std_error"]].to_numpy()[places].T
         draws = normal_posterior(raw, errors, None, None, _DRAWS, seeded(seed)).draw(slice(2))
-        notes = [*size_warning(data, outcome), *tally.notes, _POOLED, OTHER_REASONS]
+        notes = [*tally.notes, _POOLED, OTHER_REASONS]
         measure = f"average {phrases.quoted(outcome)}"
-        return replace(_comparison(names, measure, False, raw, draws, notes), by=group, among=among)
+        comparison = _comparison(names, measure, False, raw, draws, notes)
+        return replace(comparison, by=group, among=among, cautions=size_warning(data, outcome))
     wins, tries = (counts[places] for counts in tally.separate_trials())
     draws, note = _rate_draws(wins, tries, prior, seeded(seed))
     counted = ", and ".join(

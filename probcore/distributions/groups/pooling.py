@@ -183,19 +183,31 @@ def pool_per(
 ) -> Pooled:
     """Pool each group's `outcome` per unit of `exposure`, such as deaths per head or faults per hour.
 
-    Rates are per 10, 100 or more units where they would be under 1; `measure` says which.
+    Rates are per 10, 100 or more units where they would be under 0.2; `measure` says which.
     """
     tally = tallies.tally_exposures(as_dataset(data), outcome, exposure, group)
-    groups, draws = tally.frame, _draws(tally.frame, best)
-    totals, exposures, dispersions = groups[["total", "exposure", "dispersion"]].to_numpy().T
-    units = 10 ** max(np.ceil(np.log10(exposures.sum() / totals.sum())), 0)
+    raw, posterior, measure = rates_per(tally, outcome, exposure, _draws(tally.frame, best), seed)
+    groups = _with_estimates(tally.frame.assign(raw=raw), posterior, best, progress)
+    return _pooled(groups, group, posterior, measure, False, best, tally.notes)
+
+
+def rates_per(
+    tally: tallies.Tallies, outcome: str, exposure: str, draws: int, seed: int
+) -> tuple[np.ndarray, Posterior, str]:
+    """The raw rates, their posterior and their name, in a unit that keeps them from being tiny."""
+    totals, exposures, dispersions = tally.frame[["total", "exposure", "dispersion"]].to_numpy().T
+    # Observed over expected, and any other ratio near 1, is read best as it is.
+    rarity = exposures.sum() / totals.sum()
+    units = 1 if rarity < 5 else 10 ** np.ceil(np.log10(rarity))
     posterior = pooled_per_exposure(
         totals, exposures / units, dispersions, tally.caution, draws, seeded(seed)
     )
-    groups = _with_estimates(groups.assign(raw=totals / exposures * units), posterior, best, progress)
     per = "per" if units == 1 else f"per {phrases.number(units)}"
-    measure = f"{phrases.quoted(outcome)} {per} {phrases.quoted(exposure)}"
-    return _pooled(groups, group, posterior, measure, False, best, tally.notes)
+    return (
+        totals / exposures * units,
+        posterior,
+        f"{phrases.quoted(outcome)} {per} {phrases.quoted(exposure)}",
+    )
 
 
 def rate_name(successes: str, success: str | None) -> str:
