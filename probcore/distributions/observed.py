@@ -12,6 +12,7 @@ from probcore.dataset import Column, Dataset
 from probcore.errors import ProbcoreError
 
 _MOST_POINTS = 2_000
+_FEW_VALUES, _CASES_EACH = 7, 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +65,13 @@ class Observed:
 def tally(values: np.ndarray) -> Observed:
     distinct, weights = np.unique(values, return_counts=True)
     return Observed(distinct.astype(float), weights.astype(float))
+
+
+def are_settings(values: np.ndarray | pd.Index, cases: float) -> bool:
+    """Whether many cases share a few values that are no count, as doses and price plans do."""
+    if not 2 <= len(values) <= min(_FEW_VALUES, cases / _CASES_EACH):
+        return False
+    return bool(np.any(values % 1) or np.diff(values).min() > 1)
 
 
 def number_column(data: Dataset, name: str) -> Column:

@@ -9,6 +9,7 @@ import pandas as pd
 from probcore.dataset import Dataset
 from probcore.distributions.groups.rows import MOST_GROUPS, group_names
 from probcore.distributions.groups.sizes import is_named, size_column
+from probcore.distributions.observed import are_settings
 from probcore.tables.telling import telling_columns
 
 _TRIALS = re.compile(
@@ -22,7 +23,7 @@ _SUCCESSES = ("yes", "true", "1", "y", "success", "admitted", "pass", "won")
 
 
 def number_columns(data: Dataset, first: str | None = None) -> list[str]:
-    """Every column of numbers: `first`, measurements, then codes, calendar parts and constants."""
+    """Every column of numbers: `first`, measurements, then a few set values, codes, dates, constants."""
     names = [name for name in data.columns if data[name].holds_numbers]
     return sorted(
         names,
@@ -31,8 +32,15 @@ def number_columns(data: Dataset, first: str | None = None) -> list[str]:
             data[name].kind == "constant",
             is_named(_TIMES, name),
             _is_code(data, name),
+            _holds_settings(data, name),
         ),
     )
+
+
+def shaped_column(data: Dataset, first: str | None = None) -> str | None:
+    """The column to draw a curve for unasked, if any is a measurement or a count."""
+    numbers = (name for name in number_columns(data, first) if data[name].kind == "number")
+    return next((name for name in numbers if not _holds_settings(data, name)), None)
 
 
 def likely_success(levels: pd.Index) -> str:
@@ -96,6 +104,10 @@ def largest_groups(data: Dataset, group: str) -> pd.Index:
     codes, names = group_names(data, group)
     sizes = np.bincount(codes, data.weights, len(names) + 1)[:-1]
     return names[np.argsort(-sizes, kind="stable")]
+
+
+def _holds_settings(data: Dataset, name: str) -> bool:
+    return data[name].kind == "number" and are_settings(data[name].distinct, data.n)
 
 
 def _is_code(data: Dataset, name: str) -> bool:

@@ -6,6 +6,7 @@ from scipy import stats
 import probcore as pc
 from probcore.dataset import read_example
 from probcore.distributions import fit_column
+from probcore.distributions.starters import number_columns, shaped_column
 
 
 def fit(values, **options):
@@ -101,3 +102,12 @@ def test_blanks_and_infinities_are_left_out_and_counted():
 def test_a_column_with_nothing_to_fit_is_refused_by_name(values):
     with pytest.raises(pc.ProbcoreError, match="“x”"):
         fit(values)
+
+
+def test_a_few_set_values_are_listed_and_do_not_open_the_page():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"dose": np.repeat([10, 15, 25], [150, 90, 60]), "age": rng.normal(60, 8, 300)})
+    assert number_columns(pc.Dataset(table)) == ["age", "dose"]
+    assert shaped_column(pc.Dataset(table[["dose"]])) is None
+    summary = fit_column(table, "dose").summary
+    assert "only 3 values: 10 (50.0%), 15 (30.0%) and 25 (20.0%)" in summary and "Uniform" not in summary

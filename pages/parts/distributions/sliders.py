@@ -23,7 +23,7 @@ from pages.parts.distributions.controls import pick_family
 from probcore import phrases
 from probcore.distributions import FAMILIES, Distribution, Range, distribution, fit_column
 from probcore.distributions.laws.univariate import QUANTILES
-from probcore.distributions.starters import number_columns
+from probcore.distributions.starters import number_columns, shaped_column
 from probcore.distributions.wording import figure
 from probcore.plots.distributions.curves import explorer
 
@@ -35,7 +35,7 @@ def show() -> None:
     data, fits = current_dataset(), None
     left, right = st.columns(2)
     columns = number_columns(data, current_outcome())
-    first = next((name for name in columns if data[name].kind == "number"), None)
+    first = shaped_column(data, current_outcome())
     with right:
         column = pick_one("Start from the fit to", [None, *columns], "distributions_start", first)
     with section():

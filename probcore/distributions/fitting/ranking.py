@@ -16,7 +16,7 @@ from probcore.distributions.fitting.likelihood import maximise, profile_interval
 from probcore.distributions.laws.families import FAMILIES, family_named
 from probcore.distributions.laws.family import Family, Intervals
 from probcore.distributions.laws.univariate import Distribution
-from probcore.distributions.observed import Observed, left_out, observe
+from probcore.distributions.observed import Observed, are_settings, left_out, observe
 from probcore.errors import ProbcoreError
 from probcore.phrases import exact
 from probcore.results import repeatable
@@ -79,9 +79,22 @@ class Fits:
         return self.best.adequacy.verdict
 
     @property
+    def has_no_shape(self) -> bool:
+        return self.verdict == "does not fit" and are_settings(self.observed.values, self.observed.n)
+
+    @property
     def summary(self) -> str:
         column, fitted = phrases.quoted(self.column), self.best.distribution
         values = phrases.counted(self.observed.n, "value")
+        if self.has_no_shape:
+            shares = zip(self.observed.values, self.observed.weights / self.observed.n, strict=True)
+            listed = phrases.listed(
+                (f"{exact(value)} ({phrases.percent(share)})" for value, share in shares), 10
+            )
+            return (
+                f"{column} takes only {len(self.observed.values)} values: {listed}. Those shares are its "
+                "distribution, and no curve describes it."
+            )
         gap = phrases.number(100 * self.best.adequacy.gap, 2)
         error = f"its chance of being below a given value is off by up to {gap} percentage points"
         if self.verdict == "does not fit" and CLOSE_GAP < self.best.adequacy.gap <= _ROUGH_GAP:
@@ -185,6 +198,8 @@ def _outranked(fit: Fit, lowest_aic: float) -> Fit:
 
 def _remarks(result: Fits) -> list[str]:
     observed, best = result.observed, result.best
+    if result.has_no_shape:
+        return []
     if result.verdict != "does not fit":
         rivals = [
             fit.distribution.family.title
