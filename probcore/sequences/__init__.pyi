@@ -4,6 +4,7 @@ from .decisions import DecisionProcess as DecisionProcess
 from .emissions import Categorical as Categorical
 from .emissions import Gaussian as Gaussian
 from .emissions import Poisson as Poisson
+from .file_order import file_order_doubt as file_order_doubt
 from .futures import Absorption as Absorption
 from .futures import Forecast as Forecast
 from .futures import LongRun as LongRun

@@ -10,6 +10,7 @@ import pandas as pd
 from probcore import phrases
 from probcore.arguments import require_choice, require_whole, seeded
 from probcore.dataset import Column, Table, as_dataset, count_codes
+from probcore.dependence import IndependenceTest
 from probcore.errors import ProbcoreError
 from probcore.intervals import wilson
 from probcore.results import repeatable
@@ -97,11 +98,13 @@ class MarkovChain:
 
     def _dependence(self) -> str:
         name, moves = phrases.quoted(self.column), phrases.counted(self.counts.sum(), "move")
-        test = memory_check.next_on_current(self.counts)
+        test = self.next_on_current
+        further = " The one before that does matter." if not self.remembers and self.is_too_simple else ""
         if test.verdict == "negligible":
-            return f"In {moves}, the current {name} says next to nothing about the next one."
+            return f"In {moves}, the current {name} says next to nothing about the next one.{further}"
         if test.verdict == "inconclusive":
-            return f"In {moves}, there is no clear sign that the next {name} depends on the current one."
+            unclear = f"In {moves}, there is no clear sign that the next {name} depends on the current one."
+            return unclear + further
         totals, overall = self.counts.sum(1, keepdims=True), self.counts.sum(0) / self.counts.sum()
         excess = (self.counts - totals * overall) / np.sqrt(np.maximum(totals * overall, 1))
         excess[np.diag(self.counts) == totals[:, 0]] = -np.inf  # that an end stays an end is no news
@@ -169,13 +172,22 @@ class MarkovChain:
         return self._check
 
     @property
+    def remembers(self) -> bool:
+        """Whether the next value clearly depends on the current one."""
+        return self.next_on_current.verdict == "dependent"
+
+    @property
     def is_too_simple(self) -> bool:
         """Whether the step before the current one matters too, so that multiplying the chances misleads."""
         return bool(self.triples.any()) and self._check.fails
 
     @cached_property
     def _check(self) -> memory_check.MarkovCheck:
-        return memory_check.check(self.column, self.states, self.triples, self.among)
+        return memory_check.check(self.column, self.states, self.triples, self.among, self.remembers)
+
+    @cached_property
+    def next_on_current(self) -> IndependenceTest:
+        return memory_check.next_on_current(self.counts)
 
     @property
     def _is_end(self) -> np.ndarray:

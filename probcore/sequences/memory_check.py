@@ -11,6 +11,9 @@ from probcore.dataset import Dataset
 from probcore.dependence.verdicts import strength
 from probcore.errors import ProbcoreError
 
+# A value that ignores the current one and heeds the one before is rare, and at 5% luck gives many more.
+SURPRISE_LEVEL = 0.001
+
 
 @dataclass(frozen=True, eq=False)
 class MarkovCheck:
@@ -67,7 +70,8 @@ class MarkovCheck:
         )
 
 
-def check(column: str, states: list[str], triples: np.ndarray, among: str) -> MarkovCheck:
+def check(column: str, states: list[str], triples: np.ndarray, among: str, remembers: bool) -> MarkovCheck:
+    """`remembers` says whether the next value depends on the current one."""
     if not triples.any():
         raise ProbcoreError(
             "No sequence has three values running, which the check of the Markov property needs."
@@ -76,7 +80,9 @@ def check(column: str, states: list[str], triples: np.ndarray, among: str) -> Ma
         _as_table(triples, ["previous", "current", "next"]), "next", "previous", given=["current"]
     )
     note = f"Tested on {phrases.counted(triples.sum(), 'run')} of three steps."
-    return MarkovCheck(column, states, triples, test.verdict, test.p_value, test.effect, [note], among)
+    is_luck = test.verdict == "dependent" and not remembers and test.p_value > SURPRISE_LEVEL
+    verdict = "inconclusive" if is_luck else test.verdict
+    return MarkovCheck(column, states, triples, verdict, test.p_value, test.effect, [note], among)
 
 
 def is_slight(effect: float) -> bool:

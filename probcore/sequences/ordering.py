@@ -115,7 +115,7 @@ def _is_regular(clock: Column) -> bool:
     return bool(len(gaps)) and np.isclose(gaps, np.median(gaps), rtol=0.15, atol=0).mean() >= 0.7
 
 
-def _follows_calendar(data: Dataset) -> bool:
+def follows_calendar(data: Dataset) -> bool:
     """Whether columns such as year and month together rise from each row to the next."""
     clocks = [data[name] for name in data.columns if is_clock(data[name])][:4]
     return any(
@@ -132,7 +132,7 @@ def find_doubt(data: Dataset) -> str | None:
             f"{phrases.quoted(data.settings.counts)} is itself the series, stop using it as the count column "
             "on the Data page."
         )
-    if _follows_calendar(data):
+    if follows_calendar(data):
         return None
     for name in data.columns:
         if _is_sorted(data[name]):

@@ -4,6 +4,7 @@ import pytest
 
 import probcore as pc
 from probcore.dataset import read_example
+from tests.sequences.test_file_order import cases
 from tests.support import open_page, page_text
 
 TABS = ["Markov chain", "Hidden states", "Decisions"]
@@ -74,3 +75,10 @@ def test_the_page_opens_on_the_column_of_interest():
     assert "The next “wind”" in page_text(
         open_page("sequences", pc.dataset.read_example("seattle_weather"), outcome="wind")
     )
+
+
+def test_separate_cases_get_no_forecast_until_their_order_is_vouched_for():
+    app = open_page("sequences", pc.Dataset(cases(0)))
+    assert "look like separate cases" in page_text(app) and "steps after" not in page_text(app)
+    app.toggle[0].set_value(True).run()
+    assert "steps after" in page_text(app)

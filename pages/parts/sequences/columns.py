@@ -31,11 +31,11 @@ def pick_series(key: str, numbers_first: bool = False) -> tuple[str, dict[str, A
             **_none_is("(all one series)"),
         )
     arguments: dict[str, Any] = {name: key for name, key in (("order", order), ("sequence", sequence)) if key}
-    if layout.doubt and not arguments:
+    if not arguments and (doubt := layout.doubt or ask(pc.sequences.file_order_doubt, data, value)):
         # Keyed by the table, so that vouching for one does not vouch for the next.
         vouch = f"sequences_in_order_{data.digest}"
         if not st.toggle("The rows really are in time order", key=vouch, persist_state="session"):
-            offer_example(f"This table does not look like a series. {layout.doubt}", _EXAMPLE)
+            offer_example(f"This table does not look like a series. {doubt}", _EXAMPLE)
         arguments["in_order"] = True
     return value, arguments
 
