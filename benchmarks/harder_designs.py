@@ -229,6 +229,83 @@ def unnamed_groups(rng: Generator, dependent: bool) -> Sample:
     return pd.DataFrame({"g": _labels(group), "x": x, "y": y}), []
 
 
+def _trial(rng: Generator, dependent: bool, units: int = 60) -> pd.DataFrame:
+    """Ten weighings of each animal, on one of three diets. Growth dwarfs the animals' own levels."""
+    animal, week = np.divmod(np.arange(units * 10), 10)
+    diet = animal * 3 // units
+    level = rng.normal(size=units)[animal] + 1.1 * dependent * (diet == 1)
+    y = 3 * week + level + 0.5 * rng.normal(size=len(week))
+    frame = pd.DataFrame({"animal": 100 + animal, "week": week, "x": _labels(diet), "y": y})
+    return frame[rng.random(len(frame)) < 0.97]
+
+
+def growth_trial(rng: Generator, dependent: bool) -> Sample:
+    """Diet against weight, given the week."""
+    return _trial(rng, dependent), ["week"]
+
+
+def unnamed_trial(rng: Generator, dependent: bool) -> Sample:
+    """The same, with no name that tells of an identifier or a clock."""
+    return _trial(rng, dependent).rename(columns={"animal": "Tier", "week": "Woche"}), ["Woche"]
+
+
+def _masked(rng: Generator, dependent: bool, z: np.ndarray) -> pd.DataFrame:
+    patient = np.arange(len(z)) // 10
+    x, y = _shocks(rng, (50,), 0.5 * dependent)[:, patient] + 0.5 * rng.normal(size=(2, len(z))) + 8 * z
+    return pd.DataFrame({"patient": _labels(patient), "x": x, "y": y})
+
+
+def masked_by_number(rng: Generator, dependent: bool) -> Sample:
+    """Each patient has a level of x and of y, which a given number hides."""
+    z = rng.normal(size=500)
+    return _masked(rng, dependent, z).assign(z=z), ["z"]
+
+
+def masked_by_label(rng: Generator, dependent: bool) -> Sample:
+    """The same, hidden by five tasks that every patient does twice."""
+    z = np.arange(500) % 5
+    return _masked(rng, dependent, z).assign(z=_labels(z)), ["z"]
+
+
+def masked_walks(rng: Generator, dependent: bool) -> Sample:
+    """Two random walks, hidden by large differences between the products of each day."""
+    z = rng.integers(6, size=300)
+    return _dated(*(_shocks(rng, (300,), 0.4 * dependent).cumsum(1) + 40 * z))[0].assign(z=_labels(z)), ["z"]
+
+
+def given_the_unit(rng: Generator, dependent: bool) -> Sample:
+    """Thirty states whose levels of x and y go together, each with its own walks, given the state."""
+    state, year = np.divmod(np.arange(450), 15)
+    x, y = _shocks(rng, (30, 15), 0.4 * dependent).cumsum(2).reshape(2, -1) + 4 * rng.normal(size=30)[state]
+    return pd.DataFrame({"state": _labels(state), "year": 1990 + year, "x": x, "y": y}), ["state"]
+
+
+def _stores(rng: Generator, x: np.ndarray, shared: np.ndarray) -> pd.DataFrame:
+    """Eight stores with a few days missing. All have the same x on one day, and `shared` in their y."""
+    store, day = np.divmod(np.arange(8 * len(x)), len(x))
+    y = shared[day] + 3 * rng.normal(size=8)[store] + rng.normal(size=len(day))
+    date = pd.Timestamp("2021-01-01") + pd.to_timedelta(day, "D")
+    frame = pd.DataFrame({"branch": _labels(store), "date": date, "x": x[day], "y": y})
+    return frame[rng.random(len(frame)) < 0.98]
+
+
+def common_price(rng: Generator, dependent: bool) -> Sample:
+    """A drifting price that all stores share, against their drifting sales, given the store."""
+    return _stores(rng, *_shocks(rng, (100,), 0.5 * dependent).cumsum(1)), ["branch"]
+
+
+def common_offer(rng: Generator, dependent: bool) -> Sample:
+    """An offer that all stores run in spells of a few days."""
+    x = (rng.random(100) < 0.25).cumsum() % 2
+    return _stores(rng, _labels(x), 0.5 * rng.normal(size=100).cumsum() + 1.2 * dependent * x), []
+
+
+def weekends(rng: Generator, dependent: bool) -> Sample:
+    """Whether it is the weekend, against the stores' drifting sales."""
+    x = np.arange(100) % 7 > 4
+    return _stores(rng, _labels(x), 0.5 * rng.normal(size=100).cumsum() + 1.2 * dependent * x), ["branch"]
+
+
 Design = Callable[[Generator, bool], Sample]
 
 HARDER: dict[str, Design] = {
@@ -253,5 +330,7 @@ LINKED_ROWS: dict[str, Design] = {
     for design in (
         *(random_walks, driven_walks, trends, seasons, drifting_labels, busy_days),
         *(repeated_customers, customer_labels, panel, short_panel, unnamed_groups),
+        *(growth_trial, unnamed_trial, masked_by_number, masked_by_label, masked_walks, given_the_unit),
+        *(common_price, common_offer, weekends),
     )
 }

@@ -10,10 +10,12 @@ from probcore import phrases
 from probcore.dataset import Dataset
 from probcore.dependence.describing.cell_by_cell import Breakdown, breakdown
 from probcore.dependence.describing.direction import direction
+from probcore.dependence.describing.linked_direction import Correction, cell_claim, correction, trend_claim
 from probcore.dependence.describing.trend import Trend, has_order, trend
 from probcore.dependence.describing.two_by_two import Estimate
 from probcore.dependence.statistics.pairs import pair_outcome
 from probcore.dependence.statistics.variables import is_number
+from probcore.dependence.ties.linked_rows import LinkedTest
 from probcore.dependence.verdicts import ENOUGH_EXPECTED, NEGLIGIBLE, cases_needed, size, strength
 
 _VAGUE = 0.5
@@ -53,6 +55,8 @@ class IndependenceTest:
     remarks: tuple[str, ...] = ()
     # The dates and identifiers that both columns follow.
     linked_by: tuple[str, ...] = ()
+    # The comparisons behind the p-value, where tied rows called for them.
+    linked_test: LinkedTest | None = field(default=None, repr=False)
     # The columns that the caller said tie rows together; None if they were looked for.
     stated_links: tuple[str, ...] | None = None
     later_remarks: Callable[["IndependenceTest"], list[str]] = field(default=lambda _: [], repr=False)
@@ -127,14 +131,45 @@ class IndependenceTest:
             )
         return f"From 0 (no link) to 1 (one fixes the other): {measure}."
 
+    @property
+    def is_tested(self) -> bool:
+        """False where no test could be made, and `p_value` is 1 for want of one."""
+        return not (self.obstacle and self.p_value == 1)
+
     @cached_property
-    def trend(self) -> Trend | None:
+    def _plain_trend(self) -> Trend | None:
         return trend(self.data, self.x, self.y, self.given)
 
     @cached_property
+    def _plain_direction(self) -> str:
+        shown = self._plain_trend if self.verdict == "dependent" else None
+        return direction(shown, self.effect) if shown else ""
+
+    @cached_property
+    def _correction(self) -> Correction:
+        if self.linked_test is None or self.verdict != "dependent":
+            return Correction()
+        test, shown = self.linked_test, self._plain_trend
+        claim = (
+            trend_claim(test, shown) if shown and self._plain_direction else cell_claim(test, self.breakdown)
+        )
+        return correction(test, claim, shown)
+
+    @property
+    def rows_mislead(self) -> bool:
+        """Whether what the rows as they are show is not the link that the p-value supports."""
+        return self._correction.overruled
+
+    @property
+    def trend(self) -> Trend | None:
+        return None if self.rows_mislead else self._plain_trend
+
+    @property
     def direction(self) -> str:
         """A sentence on which way a link with a number or an ordered label runs, if it runs one way."""
-        return direction(self.trend, self.effect) if self.verdict == "dependent" and self.trend else ""
+        if self.rows_mislead:
+            return self._correction.words
+        return self._plain_direction and self._plain_direction + self._correction.words
 
     @property
     def trend_to_show(self) -> Trend | None:
@@ -147,7 +182,7 @@ class IndependenceTest:
         if self.direction:
             return self.direction
         uneven = self.verdict == "dependent" and self.trend is not None and has_order(self.trend.x)
-        return "It is no steady rise or fall. " * uneven + self.breakdown.summary
+        return "It is no steady rise or fall. " * uneven + self.breakdown.summary + self._correction.words
 
     @cached_property
     def reason(self) -> str:

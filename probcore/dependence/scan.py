@@ -11,7 +11,7 @@ from probcore.dataset import Dataset, Table, as_dataset
 from probcore.dependence.cycles import by_telling_cycle, take_telling_cycles
 from probcore.dependence.statistics.evidence import Evidence
 from probcore.dependence.statistics.pair_tables import counting_work, pair_outcomes
-from probcore.dependence.ties.linked_rows import linked_p
+from probcore.dependence.ties.linked_rows import linked_test
 from probcore.dependence.ties.links import links_of
 from probcore.dependence.ties.shared_links import Sharing
 from probcore.dependence.verdicts import adjusted_for_discoveries, check_level, verdicts
@@ -126,8 +126,7 @@ def _allowing_for_links(
             link for link, sharing in zip(links, sharings, strict=True) if sharing.inflation[place] > 1
         ]
         x, y = (columns[side] for side in pairs[place])
-        allowed.p[place] = max(
-            allowed.p[place], linked_p(by_telling_cycle(data, x, y)[0], x, y, (), followed)
-        )
+        linked = linked_test(by_telling_cycle(data, x, y)[0], x, y, (), followed)
+        allowed.p[place] = np.maximum(allowed.p[place], linked.p)
     allowed.p[waiting[most:]], checked[waiting[most:]] = np.nan, False
     return allowed, checked

@@ -19,17 +19,18 @@ from probcore.dependence.statistics.pairs import pair_outcome
 from probcore.dependence.statistics.pearson import cramers_v
 from probcore.dependence.statistics.textbook import level_cells, textbook_test
 from probcore.dependence.statistics.variables import binned, is_number, sample_of
+from probcore.dependence.ties.allowing import allowing_for
 from probcore.dependence.ties.link import Link
-from probcore.dependence.ties.linked_rows import linked_p
 from probcore.dependence.ties.links import links_of
+from probcore.dependence.ties.recognising import possible_units
 from probcore.dependence.ties.shared_links import followed_links, shared_cause
-from probcore.dependence.verdicts import check_level, size, verdicts
+from probcore.dependence.verdicts import check_level, verdicts
 from probcore.errors import ProbcoreError
 from probcore.results import repeatable
 
 _OTHER_BINS = (2, 4, 8)
-# Beyond this many rows the default test, which uses no bins, is not repeated with them.
-_MOST_ROWS_TO_REBIN = 300_000
+# Beyond this many rows the default test is not repeated to see what would change its verdict.
+_MOST_ROWS_TO_REPEAT = 300_000
 
 
 @repeatable
@@ -84,30 +85,17 @@ def default_test(
         cause = f"Both columns depend on {numbers} in a way too intricate to take out fully"
         obstacle = f"{cause}, which can look like a link. Ten times the rows may tell."
         remarks.append(f"{cause}, so the p-value and the interval have been made more cautious.")
-    followed = [] if np.isnan(evidence.p[0]) else followed_links(as_read, links, x, y, given)
-    if followed:
-        sharing = sum((sharing for _, sharing in followed[1:]), followed[0][1])
-        evidence, unsettled = sharing.allowed_for(evidence, n, direct=not given)
-        cause = shared_cause([link for link, _ in followed])
-        worth = f"{n:,} cases are worth about {max(n / sharing.inflation[0], 2):,.0f} separate ones"
-        p = linked_p(data, x, y, given, [link for link, _ in followed]) if unsettled[0] else 0.0
-        if evidence.p[0] < level <= p:
-            obstacle = (
-                f"In these rows the effect is {size(evidence.effect[0])}. But {cause}, which can make "
-                f"unrelated columns look linked, and allowing for that, no link shows "
-                f"({phrases.p_value(p)}). The {worth}; it would take several times as many."
-            )
-        else:
-            remarks.append(
-                f"As {cause}, {worth}. The p-value and the interval allow for that. The effect is measured "
-                "on the rows as they are, so some of it may come from what they share."
-            )
-        evidence = replace(evidence, p=np.maximum(evidence.p, p))
-    linked_by = tuple(dict.fromkeys(name for link, _ in followed for name in link.columns))
-    outcome = replace(outcome, evidence=evidence)
-    return replace(
-        _result(data, x, y, given, "auto", level, n, outcome, obstacle, remarks), linked_by=linked_by
+    followed = (
+        [] if np.isnan(evidence.p[0]) else followed_links(as_read, links, x, y, given, outcome.remainders)
     )
+    # The remainders are let go before a second test needs the room.
+    outcome = replace(outcome, remainders=None)
+    allowance = allowing_for(followed, links, data, (x, y, given), evidence, n, level)
+    outcome = replace(outcome, evidence=allowance.evidence)
+    obstacle, remarks = allowance.obstacle or obstacle, [*remarks, *allowance.remarks]
+    test = _result(data, x, y, given, "auto", level, n, outcome, obstacle, remarks)
+    linked_by = tuple(dict.fromkeys(name for link, _ in followed for name in link.columns))
+    return replace(test, linked_by=linked_by, linked_test=allowance.test)
 
 
 def _textbook(
@@ -161,7 +149,7 @@ def _result(
         n=n,
         pattern=str(evidence.name[0]),
         rarest=float(outcome.rarest[0]),
-        obstacle=why_no_answer(data, x, y, given, n) if np.isnan(evidence.p[0]) else obstacle,
+        obstacle=obstacle or (why_no_answer(data, x, y, given, n) if np.isnan(evidence.p[0]) else ""),
         remarks=tuple(remarks),
         later_remarks=_later_remarks,
     )
@@ -195,13 +183,35 @@ def _later_remarks(test: IndependenceTest) -> list[str]:
     if test.method != "auto" and (followed := followed_links(data, links_of(data, stated), *question)):
         cause = shared_cause([link for link, _ in followed])
         notes.append(f"This test assumes separate cases, but {cause}. Use the default test.")
+    notes += _if_units(test)
     numbers = [column for column in columns if is_number(column)]
-    if numbers and not test.obstacle and (test.method != "auto" or data.n_rows <= _MOST_ROWS_TO_REBIN):
+    if numbers and not test.obstacle and (test.method != "auto" or data.n_rows <= _MOST_ROWS_TO_REPEAT):
         bins = [k for k in _OTHER_BINS if flips([_in_bins(column, k, data.weights) for column in numbers])]
         words = f"With the numbers cut into {phrases.listed(bins, last='or')} bins, {other_way}."
         advice = " Bins lose detail, so rely on the verdict above." * (test.method == "auto")
         notes += [words + advice] * bool(bins)
     return notes
+
+
+def _if_units(test: IndependenceTest) -> list[str]:
+    """Only the analyst knows whether the tanks that share a diet are units or categories."""
+    data, is_left_to_us = test.data, test.stated_links is None and test.data.settings.linked_by is None
+    is_plain_link = test.method == "auto" and test.verdict == "dependent" and not test.linked_by
+    if not (is_left_to_us and is_plain_link) or data.n_rows > _MOST_ROWS_TO_REPEAT:
+        return []
+    known = {name for link in links_of(data) for name in link.columns}
+    doubtful = [
+        pair for pair in possible_units(data, [test.x, test.y]) if pair[0] not in {*known, *test.given}
+    ]
+    for unit, trait in doubtful[:1]:
+        with suppress(ProbcoreError):
+            tied = independence(data, test.x, test.y, test.given, level=test.level, linked_by=unit)
+            if tied.verdict != "dependent":
+                return [
+                    f"{phrases.quoted(trait)} never varies within one {phrases.quoted(unit)}. If each is one "
+                    "thing measured several times, name it as tying rows together: no link would show."
+                ]
+    return []
 
 
 def _in_bins(column: Column, bins: int, weights: np.ndarray | None) -> Column:

@@ -32,7 +32,9 @@ def show_figures(test: IndependenceTest) -> None:
             interval(size(test.effect_low), size(test.effect_high)),
             test.effect_meaning,
         ),
-        ("p-value", _p(test.p_value), "", "How often unrelated columns would look at least this linked."),
+        ("p-value", _p(test.p_value), "", "How often unrelated columns would look at least this linked.")
+        if test.is_tested
+        else ("p-value", "none", "", "No test could be made."),
         (
             "Mutual information",
             f"{phrases.number(shown.mutual_information)} bits",

@@ -4,6 +4,7 @@ import streamlit as st
 
 import probcore as pc
 from pages.parts import as_typed, remember, show_chart, show_exports, show_notes
+from probcore import phrases
 from probcore.dependence import IndependenceTest
 from probcore.dependence.describing.trend import ROWS, is_two_valued
 from probcore.plots.dependence import opens_with_panels
@@ -44,4 +45,6 @@ def _chart_notes(test: IndependenceTest) -> list[str]:
         return [key + _RANK_KEY * (not is_two_valued(trend.y)), *sample]
     added_up = bool(test.given) and not opens_with_panels(test.breakdown)
     within = " In brackets is the share expected from the given columns alone." * added_up
-    return [_KEY + _ARROWS_KEY * (test.verdict == "dependent") + within, *test.breakdown.notes]
+    key = _KEY + _ARROWS_KEY * (test.verdict == "dependent") + within
+    plain = f"The chart shows the rows as they are, before allowing for {phrases.names(test.linked_by)}. "
+    return [plain * test.rows_mislead + key, *test.breakdown.notes]

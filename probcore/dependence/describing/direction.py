@@ -11,10 +11,10 @@ from probcore.dependence.describing.panels import other_way
 from probcore.dependence.describing.trend import Profile, Trend, has_order, is_graded, is_two_valued
 from probcore.dependence.ties.recognising import tells_time
 
-_CLEAR_Z = 2.0
+CLEAR_Z = 2.0
 _ENOUGH_TO_QUOTE = 30
 # A direction describes a link only if it accounts for this much of the effect, and of the profile's shape.
-_OF_EFFECT, _OF_SHAPE = 0.4, 0.7
+_OF_EFFECT, OF_SHAPE = 0.4, 0.7
 
 
 def direction(trend: Trend, effect: float) -> str:
@@ -25,7 +25,7 @@ def direction(trend: Trend, effect: float) -> str:
     exceptions = trend.exceptions
     if not has_order(trend.x):
         words = _high_and_low(trend)
-    elif abs(shown.z) > _CLEAR_Z and abs(shown.correlation) >= _OF_SHAPE * shown.reach:
+    elif is_steady(shown):
         words = _steady(trend)
     else:
         words, exceptions = _bent(trend), ()
@@ -37,15 +37,24 @@ def direction(trend: Trend, effect: float) -> str:
 
 
 def is_reversed(trend: Trend) -> bool:
-    pooled, within = trend.pooled.z, trend.within.z
-    steady = abs(trend.within.correlation) >= _OF_SHAPE * trend.within.reach
-    return has_order(trend.x) and steady and pooled * within < 0 and min(abs(pooled), abs(within)) > _CLEAR_Z
+    opposed = trend.pooled.z * trend.within.z < 0 and abs(trend.pooled.z) > CLEAR_Z
+    return has_order(trend.x) and is_steady(trend.within) and opposed
+
+
+def is_steady(shown: Profile) -> bool:
+    return abs(shown.z) > CLEAR_Z and abs(shown.correlation) >= OF_SHAPE * shown.reach
+
+
+def extremes(shown: Profile) -> tuple[int, int]:
+    """The highest step and the lowest. One of few cases must be further out to be named."""
+    doubt = CLEAR_Z / np.sqrt(shown.cases)
+    return int((shown.gaps - doubt).argmax()), int((shown.gaps + doubt).argmin())
 
 
 def _steady(trend: Trend) -> str:
     rises, signs = trend.within.z > 0, trend.group_signs
-    subject = _more(trend.x, True) if is_graded(trend.x) else _step(trend.x, trend.within.steps[-1])
-    words = f"{subject} goes with {_more(trend.y, rises)}"
+    subject = more(trend.x, True) if is_graded(trend.x) else step_words(trend.x, trend.within.steps[-1])
+    words = f"{subject} goes with {more(trend.y, rises)}"
     if len(signs) > 1:
         return f"{words} (in {((signs > 0) == rises).sum():,} of {len(signs):,} groups)"
     filled = _well_filled(trend.pooled)
@@ -53,23 +62,21 @@ def _steady(trend: Trend) -> str:
 
 
 def _high_and_low(trend: Trend) -> str:
-    """A level of few cases must be further out to be named."""
     shown = trend.within
-    doubt = _CLEAR_Z / np.sqrt(shown.cases)
-    high, low = int((shown.gaps - doubt).argmax()), int((shown.gaps + doubt).argmin())
-    if shown.gaps[high] - shown.gaps[low] <= np.hypot(doubt[high], doubt[low]):
+    high, low = extremes(shown)
+    if shown.gaps[high] - shown.gaps[low] <= CLEAR_Z * np.sqrt((1 / shown.cases[[high, low]]).sum()):
         return ""
     return (
-        f"{_step(trend.x, shown.steps[high])} goes with {_more(trend.y, True)} than "
-        f"{_step(trend.x, shown.steps[low])} does{_example(trend, high, low, True)}"
+        f"{step_words(trend.x, shown.steps[high])} goes with {more(trend.y, True)} than "
+        f"{step_words(trend.x, shown.steps[low])} does{_example(trend, high, low, True)}"
     )
 
 
 def _bent(trend: Trend) -> str:
-    bend = _bend(trend.within)
-    if abs(bend) < _OF_SHAPE * trend.within.reach or bend**2 * trend.within.cases.sum() < _CLEAR_Z**2:
+    bend = bend_of(trend.within)
+    if abs(bend) < OF_SHAPE * trend.within.reach or bend**2 * trend.within.cases.sum() < CLEAR_Z**2:
         return ""
-    words = f"both ends of {phrases.quoted(trend.x.name)} go with {_more(trend.y, bend > 0)} than its middle"
+    words = f"both ends of {phrases.quoted(trend.x.name)} go with {more(trend.y, bend > 0)} than its middle"
     filled = _well_filled(trend.pooled)
     low, *_, high = filled[np.argsort(trend.pooled.values[filled])]
     return words + _example(trend, high, low, True)
@@ -81,7 +88,7 @@ def _well_filled(shown: Profile) -> np.ndarray:
     return np.flatnonzero(shown.cases >= enough)
 
 
-def _bend(shown: Profile) -> float:
+def bend_of(shown: Profile) -> float:
     """Y's correlation with the distance from X's middle step."""
     if len(shown.steps) < 3:
         return 0.0
@@ -97,7 +104,7 @@ def _example(trend: Trend, first: int, second: int, higher: bool) -> str:
     if trend.given or y.kind == "date":
         return ""
     gap = (shown.values[first] - shown.values[second]) * (1 if higher else -1)
-    if gap < _OF_SHAPE * np.ptp(shown.values[shown.cases >= min(shown.cases[[first, second]])]):
+    if gap < OF_SHAPE * np.ptp(shown.values[shown.cases >= min(shown.cases[[first, second]])]):
         return ""
     if is_two_valued(y):
         lead, figures = "", [phrases.percent(shown.values[step]) for step in (first, second)]
@@ -112,10 +119,10 @@ def _example(trend: Trend, first: int, second: int, higher: bool) -> str:
     return f" ({lead}{figures[0]} for “{here}”, against {figures[1]} for “{there}”)"
 
 
-def _more(column: Column, up: bool) -> str:
+def more(column: Column, up: bool) -> str:
     name = phrases.quoted(column.name)
     if is_two_valued(column):
-        return f"a {'higher' if up else 'lower'} share of {_step(column, column.levels[-1])}"
+        return f"a {'higher' if up else 'lower'} share of {step_words(column, column.levels[-1])}"
     if column.is_numeric and tells_time(column):
         return f"{'later' if up else 'earlier'} {name}"
     if column.is_numeric:
@@ -123,7 +130,7 @@ def _more(column: Column, up: bool) -> str:
     return f"{name} nearer to {column.distinct[-1 if up else 0]}"
 
 
-def _step(column: Column, level: str) -> str:
+def step_words(column: Column, level: str) -> str:
     return f"{phrases.quoted(column.name)} = {level}"
 
 

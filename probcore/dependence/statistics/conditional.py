@@ -11,6 +11,7 @@ from probcore.dependence.statistics.cmh import Products, products
 from probcore.dependence.statistics.evidence import (
     Evidence,
     Outcome,
+    Remainders,
     chi_square_evidence,
     chi_square_tail,
     combine,
@@ -57,7 +58,13 @@ class Adjusted:
 
 
 def conditional_outcome(sample: Sample) -> Outcome:
-    adjusted = adjusted_scores(_collapsed(sample))
+    collapsed, merged_into = _collapsed(sample)
+    adjusted, places = adjusted_scores(collapsed), np.empty(collapsed.rows, np.intp)
+    places[adjusted.order] = np.arange(collapsed.rows)
+    return replace(_outcome(adjusted), remainders=Remainders(adjusted.a, adjusted.b, places[merged_into]))
+
+
+def _outcome(adjusted: Adjusted) -> Outcome:
     sample, strata, a, b = adjusted.sample, adjusted.strata, adjusted.a, adjusted.b
     informative = strata.n[strata.varies(sample.x.codes) & strata.varies(sample.y.codes)].sum() / sample.n
     x, y = sample.x, sample.y
@@ -162,15 +169,14 @@ def _cut_from(number: Variable, column: Variable) -> bool:
     return bool(has_ranges and (np.sort(high[high >= 0])[:-1] < np.sort(low[high >= 0])[1:]).all())
 
 
-def _collapsed(sample: Sample) -> Sample:
-    """Equal rows as one weighted row, where that must shorten the table."""
+def _collapsed(sample: Sample) -> tuple[Sample, np.ndarray | slice]:
+    """Equal rows as one weighted row, where that must shorten the table; and where each row went."""
     variables = [sample.x, sample.y, *sample.given]
     if np.prod([float(v.size) for v in variables]) > sample.rows:
-        return sample
+        return sample, slice(None)
     same = crossed(variables, sample.rows)
-    return replace(
-        sample.take(any_row_of(same.codes, same.size)), weights=same.totals(sample.weights).astype(float)
-    )
+    merged = sample.take(any_row_of(same.codes, same.size))
+    return replace(merged, weights=same.totals(sample.weights).astype(float)), same.codes
 
 
 def _nested_groups(

@@ -29,12 +29,23 @@ class Evidence:
 
 
 @dataclass(frozen=True, eq=False)
+class Remainders:
+    """What the given columns leave of X's scores and of Y's."""
+
+    x: np.ndarray
+    y: np.ndarray
+    # Where each row of the sample is among them, since rows were sorted and equal ones merged.
+    places: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
 class Outcome:
     evidence: Evidence
     # The cases expected where X's rarest level meets Y's, counting strata in which both vary.
     rarest: np.ndarray
     # The correlation that was set aside because the given numbers could still be causing it.
     leftover: float = 0.0
+    remainders: Remainders | None = None
 
 
 def ratio(top: ArrayLike, bottom: ArrayLike) -> np.ndarray:

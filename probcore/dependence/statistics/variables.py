@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from probcore.dataset import Column, Dataset, count_codes, cross_codes
+from probcore.dataset import Column, Dataset, any_row_of, count_codes, cross_codes
 from probcore.memory import kept_with_argument
 
 # A test of two columns alone reads a number to this many equal-count steps.
@@ -58,6 +58,9 @@ class Variable:
     def centred(self, scores: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
         """Each row of `scores`, less its mean at the same code."""
         return self.less(scores, self.means(scores, weights))
+
+    def is_constant_within(self, groups: "Variable") -> bool:
+        return bool((self.codes[any_row_of(groups.codes, groups.size)][groups.codes] == self.codes).all())
 
     def ranks(self, weights: np.ndarray | None) -> np.ndarray:
         return midranks(self.totals(weights))[self.codes]

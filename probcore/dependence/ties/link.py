@@ -1,7 +1,7 @@
 """One way in which rows are tied together, and how closely each column follows it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -44,6 +44,7 @@ class Link:
     # Whether the groups were taken for units on their number and size alone.
     guessed: bool = False
     _following: dict[str, np.ndarray] = field(default_factory=dict)
+    _restating: set[str] = field(default_factory=set)
 
     @cached_property
     def units(self) -> Variable:
@@ -86,17 +87,27 @@ class Link:
         )
         if not len(own.codes) or name in self.columns:
             return np.zeros(len(self.scales))
-        scores = scores_of(own, weights)
-        scores, means = scores[:2] if own.numeric else scores[-_MOST_SCORES:], 1
+        at_level = scores_of(replace(own, codes=np.arange(own.size)), own.totals(weights).astype(float))
+        scores = telling_scores(at_level, own.numeric).take(own.codes, axis=1)
+        likeness = self.likeness(scores, units, weights)
+        if self.kind == "group" and likeness[0] > 0.99 and self._is_restated(data[name]):
+            self._restating.add(name)
+        return likeness * (name not in self._restating)
+
+    def is_restated_by(self, data: Dataset, name: str) -> bool:
+        self.following(data, name)
+        return name in self._restating
+
+    def likeness(self, scores: np.ndarray, units: Variable, weights: np.ndarray | None) -> np.ndarray:
+        """As `following`, for centred scores of rows that lie in these `units`."""
+        means = 1
         if self.kind == "history" and self.groups is not None:
             groups = self.groups.take(self._row_of_unit).take(units.codes)
             scores, means = groups.centred(scores, weights), int(np.count_nonzero(groups.totals(weights)))
         weighted = scores if weights is None else scores * weights
         sums = [np.bincount(units.codes, score, units.size) for score in weighted]
         cases, squares = units.totals(weights), np.einsum("ij,ij->i", weighted, scores)
-        likeness = np.array([_likeness(scale, cases, sums, squares, means) for scale in self.scales])
-        restated = self.kind == "group" and likeness[0] > 0.99 and self._is_restated(data[name])
-        return likeness * (not restated)
+        return np.array([_likeness(scale, cases, sums, squares, means) for scale in self.scales])
 
     def _is_restated(self, column: Column) -> bool:
         """Whether a column is only the groups under other names, or guessed groups cut into ranges.
@@ -123,6 +134,11 @@ class Link:
     def applies_to(self, data: Dataset, name: str) -> bool:
         """A test of time itself, or of the identifier itself, is asked as it stands."""
         return name not in self.columns and not (self.times is not None and tells_time(data[name]))
+
+
+def telling_scores(scores: np.ndarray, numeric: bool) -> np.ndarray:
+    """Those by which a column is seen to follow a link: a number's level and spread, or common levels."""
+    return scores[:2] if numeric else scores[-_MOST_SCORES:]
 
 
 def compact(parts: Sequence[Variable]) -> Variable:

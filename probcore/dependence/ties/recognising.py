@@ -34,6 +34,9 @@ _MOST_IDENTIFIERS = 3
 FEWEST_GROUPS = 5
 # A few series, such as four regions by day, are categories that new cases will have too.
 _FEWEST_UNITS = 10
+# Units by occasions fill this much of their grid; with two occasions more, or chance would often do as well.
+_FULL_GRID, _FULL_PAIRS = 2 / 3, 0.9
+_MOST_GRIDS, _MANY_UNITS, _UNITS_LOOKED_AT = 20, 20, 200
 
 
 def default_group(data: Dataset) -> str | None:
@@ -117,13 +120,59 @@ def find_identifiers(data: Dataset) -> dict[str, bool]:
     Many levels alone are no sign, since occupations, products and diagnoses have them too.
     """
     names, fewest = _repeating(data), max(_VERY_MANY_GROUPS, data.n / _SMALL_GROUP)
-    known = [*(name for name in names if _is_named(data[name])), *panel_units(data)]
+    named = [name for name in names if _is_named(data[name])]
+    known = [*named, *(panel_units(data) or _measured_repeatedly(data, named))]
     guessed = [
         name
         for name in names
         if fewest <= len(data[name].distinct) <= data.n / 2 and _is_even(data[name], data)
     ]
     return {name: name not in known for name in list(dict.fromkeys(known + guessed))[:_MOST_IDENTIFIERS]}
+
+
+def _measured_repeatedly(data: Dataset, named: Sequence[str]) -> list[str]:
+    """Units that meet each occasion once, such as animal by weighing, whatever the two are called.
+
+    Of the two, the unit is the one with a trait of its own, such as a diet; or else a label with many values.
+    """
+    names = [name for name in data.columns if name not in named and len(data[name].distinct) >= 2]
+    levels = np.array([float(len(data[name].distinct)) for name in names])
+    filled, fewer = data.n / np.outer(levels, levels), np.minimum.outer(levels, levels)
+    fits = (filled <= 1) & (filled >= np.where(fewer > 2, _FULL_GRID, _FULL_PAIRS))
+    grids = np.argwhere(np.triu(fits & (np.maximum.outer(levels, levels) >= _FEWEST_UNITS), 1))
+    for grid in grids[np.argsort(-filled[*grids.T], kind="stable")[:_MOST_GRIDS]]:
+        pair = [names[place] for place in sorted(grid, key=lambda place: -levels[place])]
+        units = [name for name in pair if _could_name_units(data[name])]
+        if not (units and _is_key(data, pair)):
+            continue
+        is_many = units[0] == pair[0] and not data[pair[0]].is_numeric and levels[grid].max() >= _MANY_UNITS
+        if found := [name for name in units if _traits(data, name, data.columns)] or pair[:is_many]:
+            return found
+    return []
+
+
+def possible_units(data: Dataset, names: Sequence[str]) -> list[tuple[str, str]]:
+    """Columns that may be units or mere categories, each with one of `names` that never varies within it."""
+    units = [name for name in _repeating(data) if name not in names and _could_name_units(data[name])]
+    units = [name for name in units if len(data[name].distinct) <= data.n / 2]
+    units.sort(key=lambda name: -len(data[name].distinct))
+    return [(name, traits[0]) for name in units if (traits := _traits(data, name, names))]
+
+
+def _could_name_units(column: Column) -> bool:
+    if len(column.distinct) < _FEWEST_UNITS or tells_time(column):
+        return False
+    return not column.is_numeric or not (column.distinct.to_numpy(float) % 1).any()
+
+
+def _traits(data: Dataset, unit: str, names: Sequence[str]) -> list[str]:
+    """The coarser columns that vary between units but never within one, judged on some of the units."""
+    places, size = data[unit].places, len(data[unit].distinct)
+    is_looked_at = np.arange(size) % max(size // _UNITS_LOOKED_AT, 1) == 0
+    rows = np.flatnonzero(np.append(is_looked_at, False).take(places))
+    units = variable(data[unit], rows)
+    own = ((name, variable(data[name], rows)) for name in names if 2 <= len(data[name].distinct) < size)
+    return [name for name, trait in own if np.ptp(trait.codes) and trait.is_constant_within(units)]
 
 
 def _repeating(data: Dataset) -> list[str]:

@@ -8,8 +8,9 @@ import numpy as np
 from probcore import phrases
 from probcore.dataset import Dataset
 from probcore.dependence.statistics.conditional import WORTH_CHECKING
-from probcore.dependence.statistics.evidence import Evidence, chi_square_tail, widened
-from probcore.dependence.ties.link import ENOUGH_CLUSTERS, HARMLESS, Link
+from probcore.dependence.statistics.evidence import Evidence, Remainders, chi_square_tail, widened
+from probcore.dependence.statistics.variables import Variable, crossed, is_number, variable, weights_of
+from probcore.dependence.ties.link import ENOUGH_CLUSTERS, HARMLESS, Link, telling_scores
 
 _BEYOND_DOUBT = 1e-9
 _REACH_MARGIN = 1.3
@@ -40,7 +41,7 @@ class Sharing:
     def allowed_for(
         self, evidence: Evidence, n: np.ndarray | float, direct: bool
     ) -> tuple[Evidence, np.ndarray]:
-        """Wider intervals, and which questions still need `linked_p`.
+        """Wider intervals, and which questions still need `linked_test`.
 
         With `direct` (nothing is given), an effect far beyond the links' reach needs no more.
         """
@@ -54,17 +55,77 @@ class Sharing:
 
 
 def followed_links(
-    data: Dataset, links: Sequence[Link], x: str, y: str, given: Sequence[str]
+    data: Dataset,
+    links: Sequence[Link],
+    x: str,
+    y: str,
+    given: Sequence[str],
+    remainders: Remainders | None = None,
 ) -> list[tuple[Link, Sharing]]:
-    found = []
+    """The links that both columns follow, as they stand or in the `remainders` that the given ones leave.
+
+    Growth over the weeks, say, can hide that each animal has a weight of its own.
+    """
+    links = [link for link in links if _can_matter(data, link, x, y, given)]
+    found, left = [], _Left.of(data, x, y, given, remainders) if links and remainders else None
     for link in links:
-        if link.kind == "group" and link.columns[0] in given and not data[link.columns[0]].is_numeric:
+        if left and link.kind == "time" and left.holds_fixed(link):
             continue
-        if link.applies_to(data, x) and link.applies_to(data, y) and (first := link.following(data, x)).any():
-            sharing = Sharing.through(link, first, link.following(data, y))
+        following = left.following if left else lambda link, name: link.following(data, name)
+        if (first := following(link, x)).any():
+            sharing = Sharing.through(link, first, following(link, y))
             if sharing.inflation[0] > 1:
                 found.append((link, sharing))
     return found
+
+
+def _can_matter(data: Dataset, link: Link, x: str, y: str, given: Sequence[str]) -> bool:
+    is_given = link.kind == "group" and link.columns[0] in given and not data[link.columns[0]].is_numeric
+    return not is_given and link.applies_to(data, x) and link.applies_to(data, y)
+
+
+@dataclass(frozen=True, eq=False)
+class _Left:
+    """What the given columns leave of X and Y, by name, in the `rows` that the question uses."""
+
+    data: Dataset
+    rows: np.ndarray
+    scores: dict[str, np.ndarray]
+
+    @classmethod
+    def of(cls, data: Dataset, x: str, y: str, given: Sequence[str], remainders: Remainders) -> "_Left":
+        scores = {
+            name: telling_scores(own, is_number(data[name])).take(remainders.places, axis=1)
+            for name, own in ((x, remainders.x), (y, remainders.y))
+        }
+        return cls(data, data.complete([x, y, *given]), scores)
+
+    def following(self, link: Link, name: str) -> np.ndarray:
+        """The closer of the two, since a given column with many levels takes up some likeness by chance."""
+        plain, (scores, units, weights) = link.following(self.data, name), self._on(link, name)
+        if not scores.size or link.is_restated_by(self.data, name):
+            return plain
+        closer = np.maximum(plain, link.likeness(scores, units, weights))
+        # What is left of a group's fixed trait moves over time only because the given columns do.
+        if link.times and link.groups and (closer > plain).any():
+            is_trait = variable(self.data[name], link.rows).is_constant_within(link.groups)
+            return plain if is_trait else closer
+        return closer
+
+    def holds_fixed(self, clock: Link) -> bool:
+        """Whether cases were compared only with others of the same time."""
+        sides = (self._on(clock, name) for name in self.scores)
+        return all(
+            scores.size and np.abs(units.means(scores[0], weights)).max() < 1e-9
+            for scores, units, weights in sides
+        )
+
+    def _on(self, link: Link, name: str) -> tuple[np.ndarray, Variable, np.ndarray | None]:
+        if np.array_equal(self.rows, link.rows):
+            return self.scores[name], link.units, link.weights
+        scores, units = self.scores[name][:, link.rows[self.rows]], link.units.take(self.rows[link.rows])
+        weights = weights_of(self.data, self.rows & link.rows)
+        return crossed([], len(units.codes)).centred(scores, weights), units, weights
 
 
 def shared_cause(links: Sequence[Link]) -> str:
