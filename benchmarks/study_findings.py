@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 import probcore as pc
+from probcore.dependence.scan import testable_columns
 
 
 def noise_table(seed: int) -> pd.DataFrame:
@@ -30,12 +31,18 @@ def noise_table(seed: int) -> pd.DataFrame:
     return pd.DataFrame({f"c{place}": column for place, column in enumerate(gappy)})
 
 
-def false_alarms(runs: int) -> Counter[str]:
-    """The runs with any finding, counted by the kind of the first."""
-    return Counter(found[0].kind for seed in range(runs) if (found := pc.findings(noise_table(seed))))
+def false_alarms(runs: int, outcome: bool = False) -> Counter[str]:
+    """The runs with any finding, counted by the kind of the first. `outcome` names the first column."""
+    alarms = Counter[str]()
+    for seed in range(runs):
+        data = pc.Dataset(noise_table(seed))
+        if found := pc.findings(data, outcome=next(iter(testable_columns(data)), None) if outcome else None):
+            alarms[found[0].kind] += 1
+    return alarms
 
 
 if __name__ == "__main__":
     runs = int(sys.argv[1]) if sys.argv[1:] else 1000
-    alarms = false_alarms(runs)
-    print(f"{alarms.total()} of {runs} tables of noise had a finding: {dict(alarms)}")
+    for outcome in (False, True):
+        alarms, named = false_alarms(runs, outcome), "an" if outcome else "no"
+        print(f"With {named} outcome, {alarms.total()} of {runs} noise tables had a finding: {dict(alarms)}")

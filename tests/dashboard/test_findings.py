@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 
 import probcore as pc
+from tests.dependence.test_findings_that_mislead import trial
 from tests.support import open_page, page_text
 
 
@@ -44,3 +45,10 @@ def test_the_column_of_interest_leads_both_sections():
     assert "tells most about “age”" in page_text(app)
     app.multiselect(key="findings_exclude").set_value(["passenger_class"]).run()
     assert "passenger_class" not in app.dataframe[0].value["column"].tolist()
+
+
+def test_a_near_miss_is_shown_as_a_lead_and_can_be_opened():
+    app = open_page("findings", pc.Dataset(trial(55)), outcome="ill")
+    assert "The nearest miss for “ill”: “drug”" in page_text(app)
+    assert "Only a lead" in page_text(app)
+    assert app.button(key="findings_miss_0")

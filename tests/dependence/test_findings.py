@@ -223,7 +223,7 @@ def test_a_reversal_from_holding_the_outcome_fixed_does_not_lead(rng):
     both, *noise = rng.normal(size=(4, ROWS))
     x, y = 0.45 * both + noise[:2]
     found = pc.findings(pd.DataFrame({"x": x, "y": y, "churn": labels(x + y + noise[2] / 2 > 0)}))
-    assert [finding.kind for finding in found] == ["strongest", "strongest", "reversal"]
+    assert [finding.kind for finding in found] == [*["strongest"] * 3, "reversal"]
     assert "both columns feed into" in found[-1].text
 
 

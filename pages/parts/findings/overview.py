@@ -16,7 +16,7 @@ from pages.parts import (
 )
 from pages.parts.independence.question import open_question
 from pages.parts.session import is_answered
-from probcore.dependence import DependenceMap, Finding, Findings
+from probcore.dependence import DependenceMap, Finding, Findings, IndependenceTest
 
 _MAP_KEY = (
     "Blue pairs go together, the more solid the stronger; at most about 1 in 20 of them is chance. "
@@ -90,23 +90,41 @@ def _show_list(found: Findings) -> None:
             st.caption("To lead with one column, choose it as the column of interest in the sidebar.")
         else:
             st.subheader("The findings, your column of interest first", anchor=False)
-    for place, finding in enumerate(found):
-        with st.container(border=True):
-            _show_finding(finding, place)
+    leading = sum(finding.is_news and finding.is_about(found.map.outcome) for finding in found)
+    _show_findings(found, range(leading))
+    _show_near_misses(found)
+    _show_findings(found, range(leading, len(found)))
     show_notes(found.notes)
     show_exports(found, "Findings")
 
 
+def _show_findings(found: Findings, places: range) -> None:
+    for place in places:
+        with st.container(border=True):
+            _show_finding(found[place], place)
+
+
+def _show_near_misses(found: Findings) -> None:
+    for place, test in enumerate(found.near_misses):
+        with st.container(border=True):
+            doubt = "Allowing for the search, this may be chance. Tested alone:"
+            st.markdown(f":gray-badge[Only a lead] {doubt} {as_typed(test.summary)}")
+            _offer_test(test, f"findings_miss_{place}")
+
+
+def _offer_test(test: IndependenceTest, key: str) -> None:
+    if st.button("Open this test", key=key, type="tertiary", icon=":material/open_in_new:"):
+        open_question(test.x, test.y, test.given)
+
+
 def _show_finding(finding: Finding, place: int) -> None:
-    shade = "gray" if finding.is_routine else _SHADES.get(finding.kind, "blue")
+    shade = _SHADES.get(finding.kind, "blue") if finding.is_news else "gray"
     linked = " :gray-badge[Linked rows]" if finding.test.linked_by and not finding.is_routine else ""
     st.markdown(f":{shade}-badge[{finding.title}] {as_typed(finding.text)}{linked}")
     with st.container(horizontal=True, vertical_alignment="center"):
         key = f"findings_{finding.kind}_{place}"
-        charted = st.toggle("Chart", finding.kind == "reversal", key=f"{key}_shown")
-        if finding.kind != "blanks" and st.button(
-            "Open this test", key=key, type="tertiary", icon=":material/open_in_new:"
-        ):
-            open_question(finding.test.x, finding.test.y, finding.test.given)
+        charted = st.toggle("Chart", finding.kind == "reversal" and finding.is_news, key=f"{key}_shown")
+        if finding.kind != "blanks":
+            _offer_test(finding.test, key)
     if charted and (figure := remember(key, finding, lambda: pc.plots.figure(finding))):
         show_chart(figure, key=f"{key}_chart")

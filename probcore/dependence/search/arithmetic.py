@@ -7,6 +7,7 @@ import numpy as np
 
 from probcore import phrases
 from probcore.dataset import Dataset, row_sample
+from probcore.dependence.search.weighted_sums import parts_of
 from probcore.dependence.statistics.evidence import ratio
 
 _ROWS, _FEWEST_ROWS = 1_000, 20
@@ -30,17 +31,25 @@ class Formulas:
         self._values = np.array([sample[name].values[rows] for name in self._names])
         self._weights = np.ones(rows.sum()) if sample.weights is None else sample.weights[rows].astype(float)
         self._ties: dict[frozenset[str], str] = {}
+        # A score may also give points for each yes.
+        flags = [name for name in columns if data[name].kind == "label" and len(data[name].distinct) == 2]
+        marks = [np.array([0, 1, np.nan])[sample[name].places[rows]] for name in flags]
+        self._terms, self._term_values = self._names + flags, np.array([*self._values, *marks])
+        self._parts: dict[str, list[str]] = {}
 
     def tie(self, x: str, y: str) -> str:
         """A clause on the arithmetic that ties two columns; empty if none shows."""
         pair = frozenset((x, y))
         if pair not in self._ties:
-            self._ties[pair] = (self._feeds(x, y) or self._feeds(y, x)) if pair <= set(self._names) else ""
+            plain = (self._feeds(x, y) or self._feeds(y, x)) if pair <= set(self._names) else ""
+            self._ties[pair] = plain or self._weighs_in(x, y) or self._weighs_in(y, x)
         return self._ties[pair]
 
     def binds(self, x: str, y: str, third: str) -> bool:
         """Whether two of the three are tied, or holding one fixed must link the other two."""
         if self.tie(x, y) or self.tie(x, third) or self.tie(y, third):
+            return True
+        if {x, y} & set(self._parts_of(third)):
             return True
         if not {x, y, third} <= set(self._names):
             return False
@@ -54,6 +63,22 @@ class Formulas:
             or _is_exact(values, weights)
             or (bool(positive.mean() > 0.9) and _is_exact(np.log(values[:, positive]), weights[positive]))
         )
+
+    def _parts_of(self, whole: str) -> list[str]:
+        if whole in self._names and whole not in self._parts:
+            places = parts_of(self._names.index(whole), self._term_values, self._weights)
+            self._parts[whole] = [self._terms[place] for place in places]
+        return self._parts.get(whole, [])
+
+    def _weighs_in(self, part: str, whole: str) -> str:
+        if part not in (parts := self._parts_of(whole)):
+            return ""
+        others = np.isin(self._terms, [name for name in parts if name != part])
+        # As in a plain sum, a lone column with both signs may be a difference worked out from the two.
+        if _has_both_signs(self._term_values[others], self._weights).sum() == 1 == others.sum():
+            return ""
+        named = phrases.names(parts, _MOST_TERMS)
+        return f"{phrases.quoted(whole)} is close to an average or a weighted sum of {named}"
 
     def _complete(self, *names: str) -> tuple[np.ndarray, np.ndarray]:
         """Every column's values, and the weights, in the rows that have all of `names`."""
@@ -87,11 +112,15 @@ def _spread(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return np.abs(values - (values @ shares)[..., None]) @ shares
 
 
+def _has_both_signs(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    return (values < 0) @ weights > (1 - _NEARLY_ALWAYS) * weights.sum()
+
+
 def _other_terms(part: np.ndarray, whole: np.ndarray, others: np.ndarray, weights: np.ndarray) -> list[int]:
     """Which of `others` make up the whole with the part, taken greedily; none if they do not."""
     others, shares = np.where(np.isnan(others), 0, others), weights / weights.sum()
     # A column with both signs is a difference worked out from the two, such as a change or a profit.
-    unused = list(np.flatnonzero((others < 0) @ shares <= 1 - _NEARLY_ALWAYS))
+    unused = list(np.flatnonzero(~_has_both_signs(others, weights)))
     rest, slack, terms = whole - part, _SLACK * _spread(part, weights), list[int]()
     while (miss := np.abs(rest) @ shares) > slack:
         misses = np.abs(rest - others[unused]) @ shares

@@ -33,7 +33,8 @@ def blanks(overview: DependenceMap, examiner: Examiner, level: float) -> tuple[l
     gappy = sorted((name for name, share in shares.items() if 0 < share < 1), key=lambda name: -shares[name])
     gappy = gappy[:_MOST_BLANK_COLUMNS]
     flags = {_flag_name(sample, name): name for name in gappy}
-    columns = [*flags, *overview.columns]
+    unwanted = examiner.case_names
+    columns = [*flags, *(name for name in overview.columns if name not in unwanted)]
     pairs = [(a, b) for a in range(len(gappy)) for b in range(a + 1, len(columns)) if columns[b] != gappy[a]]
     if not pairs:
         return [], 0

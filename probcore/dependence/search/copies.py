@@ -8,6 +8,7 @@ import pandas as pd
 from probcore import phrases
 from probcore.dataset import Dataset, row_sample
 from probcore.dataset.columns.date_parts import cycles_of
+from probcore.dependence.search.cuts import ERRORS_LEFT, cut_errors
 from probcore.dependence.search.examiner import Examiner
 from probcore.dependence.search.finding import Finding
 from probcore.dependence.statistics.cells import Cells
@@ -17,10 +18,9 @@ from probcore.dependence.verdicts import size
 # The effects from which: a pair is checked for copying; two numbers are likely to measure one thing;
 # a family of numbers counts as one; and any two columns do.
 CLOSE, MUCH_THE_SAME, _FAMILY, NEARLY_THE_SAME = 0.5, 0.85, 0.9, 0.97
+_FAR_CUT = 0.2
 QUICK_ROWS = 5_000
 _MOST_OF_A_KIND, _MOST_CHECKS, _MOST_NAMED = 3, 60, 20
-# One column fixes another if it corrects all but this share of the errors of guessing blind.
-_ERRORS_LEFT = 0.01
 ROUTINE_INTEREST = 0.3
 
 
@@ -31,22 +31,22 @@ class Copies:
     fixed: set[frozenset[str]] = field(default_factory=set)
     twins: set[str] = field(default_factory=set)
 
-    def add(self, finding: Finding, level: float) -> None:
+    def add(self, finding: Finding, examiner: Examiner) -> None:
         alike = [other for other in self.found if (other.kind == "alike") == (finding.kind == "alike")]
-        if finding.test.p_value < level and len(alike) < _MOST_OF_A_KIND:
+        if examiner.passes(finding.test) and len(alike) < _MOST_OF_A_KIND:
             self.found.append(finding)
 
     def without_repeats(self, found: list[Finding], outcome: str | None) -> list[Finding]:
         """Of two findings that differ only as a date does from its year, keep the more interesting."""
         kept: list[Finding] = []
-        for finding in sorted(found, key=lambda finding: (not finding.is_about(outcome), -finding.interest)):
+        for finding in sorted(found, key=lambda finding: finding.rank(outcome)):
             rivals = (set(other.columns) for other in kept if other.kind == finding.kind)
             if finding.is_routine or not any(set(finding.columns) ^ own in self.fixed for own in rivals):
                 kept.append(finding)
         return kept
 
 
-def find_copies(examiner: Examiner, linked: pd.DataFrame, level: float) -> Copies:
+def find_copies(examiner: Examiner, linked: pd.DataFrame) -> Copies:
     copies, data, outcome = Copies(), examiner.data, examiner.outcome
     numbers = [name for name in data.columns_of("number") if is_number(data[name])]
     pairs = linked[linked[["x", "y"]].isin(numbers).all(axis=1)]
@@ -54,18 +54,25 @@ def find_copies(examiner: Examiner, linked: pd.DataFrame, level: float) -> Copie
     is_own = (pairs["x"] == outcome) | (pairs["y"] == outcome)
     own, others = pairs[is_own], pairs[~is_own]
     restating = [restates(examiner, *pair) for pair in zip(own["x"], own["y"], own["effect"], strict=True)]
-    _add_families(copies, examiner, own.loc[restating], 1, level)
-    _add_families(copies, examiner, others[others["effect"] >= _FAMILY], 2, level)
-    _add_exact(copies, examiner, linked[linked["effect"] >= CLOSE], level)
-    _add_families(copies, examiner, others[others["effect"] >= NEARLY_THE_SAME], 1, level)
+    _add_families(copies, examiner, own.loc[restating], 1)
+    _add_families(copies, examiner, others[others["effect"] >= _FAMILY], 2)
+    _add_exact(copies, examiner, linked[may_copy(data, linked)])
+    _add_families(copies, examiner, others[others["effect"] >= NEARLY_THE_SAME], 1)
     return copies
+
+
+def may_copy(data: Dataset, pairs: pd.DataFrame) -> np.ndarray:
+    """Which pairs are worth checking. A cut far out in a number's tail has only a small effect."""
+    ends = pairs[["x", "y"]].to_numpy()
+    is_cut = [sorted(min(len(data[name].distinct), 3) for name in own) == [2, 3] for own in ends]
+    return pairs["effect"].to_numpy() >= np.where(is_cut, _FAR_CUT, CLOSE)
 
 
 def restates(examiner: Examiner, x: str, y: str, effect: float) -> bool:
     return effect >= NEARLY_THE_SAME or (effect >= MUCH_THE_SAME and bool(examiner.formulas.tie(x, y)))
 
 
-def _add_families(copies: Copies, examiner: Examiner, pairs: pd.DataFrame, fewest: int, level: float) -> None:
+def _add_families(copies: Copies, examiner: Examiner, pairs: pd.DataFrame, fewest: int) -> None:
     """The outcome, or else the number closest to most others, stands for at least `fewest` of them."""
     near: dict[str, dict[str, float]] = {}
     for x, y, effect in zip(pairs["x"], pairs["y"], pairs["effect"], strict=True):
@@ -85,13 +92,15 @@ def _add_families(copies: Copies, examiner: Examiner, pairs: pd.DataFrame, fewes
             f"{'it' if len(rest) == 1 else 'them'} in the other findings."
         )
         copies.add(
-            Finding("alike", (head, rest[0]), text, examiner.test(head, rest[0]), ROUTINE_INTEREST), level
+            Finding("alike", (head, rest[0]), text, examiner.test(head, rest[0]), ROUTINE_INTEREST), examiner
         )
 
 
-def _add_exact(copies: Copies, examiner: Examiner, close: pd.DataFrame, level: float) -> None:
+def _add_exact(copies: Copies, examiner: Examiner, close: pd.DataFrame) -> None:
     sample = row_sample(examiner.data, QUICK_ROWS, examiner.seed)
-    close = close[~close[["x", "y"]].isin(copies.twins).any(axis=1)].head(_MOST_CHECKS)
+    close = close[~close[["x", "y"]].isin(copies.twins).any(axis=1)]
+    is_own = close[["x", "y"]].eq(examiner.outcome).any(axis=1)
+    close = pd.concat([close[is_own], close[~is_own].head(_MOST_CHECKS)])
     reported = 0
     for x, y in zip(close["x"], close["y"], strict=True):
         if copies.twins & {x, y} or not (words := copy_words(sample, x, y)):
@@ -101,7 +110,7 @@ def _add_exact(copies: Copies, examiner: Examiner, close: pd.DataFrame, level: f
             copies.twins.add(x if y == examiner.outcome else y)
         if reported < _MOST_OF_A_KIND and (words := copy_words(examiner.data, x, y)):
             kind, columns, text = words
-            copies.add(Finding(kind, columns, text, examiner.test(*columns), ROUTINE_INTEREST), level)
+            copies.add(Finding(kind, columns, text, examiner.test(*columns), ROUTINE_INTEREST), examiner)
             reported += 1
 
 
@@ -159,4 +168,6 @@ def _errors(cells: Cells, numeric: bool, backwards: bool) -> float | None:
     repeats = n - len(source.total) >= max(n / 2, 10)
     changes = np.count_nonzero(np.diff(target.of_cell[np.argsort(source.of_cell)]))
     in_ranges = numeric and changes < len(target.total) <= n / 10
-    return float(errors) if blind and errors <= _ERRORS_LEFT * blind and (repeats or in_ranges) else None
+    if blind and errors <= ERRORS_LEFT * blind and (repeats or in_ranges):
+        return float(errors)
+    return cut_errors(cells, backwards) if numeric else None

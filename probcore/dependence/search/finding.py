@@ -19,12 +19,13 @@ KINDS = {
     "copy": ("Same information", "{} and {} say the same"),
     "alike": ("Nearly the same", "{} and {} say nearly the same"),
     "determines": ("One fixes the other", "knowing {} gives {}"),
-    "shared": ("Share a level", "{} and {} have a level in the very same cases"),
+    "shared": ("Share a level", "{} and {} have a level in the same cases"),
+    "exclusive": ("Levels of one column", "{} and {} never occur together"),
     "arithmetic": ("Tied by arithmetic", "{} and {} look tied by arithmetic"),
     "blanks": ("Blanks follow a pattern", "the blanks in {} go with {}"),
 }
-# These tell how the columns were made, which whoever made them knows, so they come last.
-_ROUTINE = ("copy", "alike", "determines", "shared", "arithmetic")
+# These tell how the columns were made, which whoever made them knows, so they come after the others.
+_ROUTINE = ("copy", "alike", "determines", "shared", "exclusive", "arithmetic")
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,10 +38,12 @@ class Finding:
     test: IndependenceTest = field(repr=False)
     interest: float = field(repr=False)
     contrast: Contrast | None = field(default=None, repr=False)
+    # Holding the third column fixed may be all that makes the link, so it comes last of all.
+    is_doubtful: bool = False
 
     @property
     def title(self) -> str:
-        return KINDS[self.kind][0]
+        return "May mislead" if self.is_doubtful else KINDS[self.kind][0]
 
     @property
     def summary(self) -> str:
@@ -54,6 +57,13 @@ class Finding:
     def is_routine(self) -> bool:
         return self.kind in _ROUTINE
 
+    @property
+    def is_news(self) -> bool:
+        return not (self.is_routine or self.is_doubtful)
+
+    def rank(self, outcome: str | None) -> tuple[bool, bool, bool, float]:
+        return self.is_doubtful, self.is_routine, not self.is_about(outcome), -self.interest
+
     def is_about(self, name: str | None) -> bool:
         return name in self.columns[:2]
 
@@ -64,14 +74,27 @@ class Finding:
 class Findings(list[Finding]):
     """A list, most interesting first, that is also a result."""
 
-    def __init__(self, found: Iterable[Finding], overview: DependenceMap, notes: Iterable[str]) -> None:
+    def __init__(
+        self,
+        found: Iterable[Finding],
+        overview: DependenceMap,
+        notes: Iterable[str],
+        near_misses: Iterable[IndependenceTest] = (),
+    ) -> None:
         super().__init__(found)
-        self.sort(key=lambda f: (f.is_routine, not f.is_about(overview.outcome), -f.interest))
-        self.map = overview
+        self.sort(key=lambda finding: finding.rank(overview.outcome))
+        # The outcome's links that would pass alone, but not allowing for the search. They are no findings.
+        self.map, self.near_misses = overview, tuple(near_misses)
         self.notes = (*self._linked_rows_note(), *notes, *overview.notes)
 
     @property
     def summary(self) -> str:
+        return f"{self._headline()} {self._miss_words()}".strip()
+
+    def to_frame(self) -> pd.DataFrame:
+        return _frame(self)
+
+    def _headline(self) -> str:
         if not self.map.tests:
             return self.map.summary
         searched, outcome = f"{phrases.counted(self.map.tests, 'pair')} of columns", self.map.outcome
@@ -85,10 +108,22 @@ class Findings(list[Finding]):
         if outcome is not None:
             about = sum(finding.is_about(outcome) for finding in self)
             found += f", {about or 'none'} of them about {phrases.quoted(outcome)}"
-        return f"{found}. First, {gist}."
+        doubt = ", though holding that fixed may be all that does it" * self[0].is_doubtful
+        return f"{found}. First, {gist}{doubt}."
 
-    def to_frame(self) -> pd.DataFrame:
-        return _frame(self)
+    def _miss_words(self) -> str:
+        if not (misses := self.near_misses):
+            return ""
+        named = phrases.listed(f"{phrases.quoted(own.x)} ({phrases.p_value(own.p_value)})" for own in misses)
+        tried, several = self.map.searched - 1, len(misses) > 1
+        chance = 1 - (1 - misses[0].p_value) ** tried
+        odds = f"about 1 time in {1 / chance:,.0f}" if chance < 0.5 else "more often than not"
+        return (
+            f"The nearest {'misses' if several else 'miss'} for {phrases.quoted(misses[0].y)}: {named}. With "
+            f"{phrases.counted(tried, 'column')} tried, chance alone comes as near as "
+            f"{'the first' if several else 'that'} {odds}, so take {'each' if several else 'it'} only as a "
+            "lead, unless it is the one link that you set out to test."
+        )
 
     def _linked_rows_note(self) -> list[str]:
         links = dict.fromkeys(name for f in self if not f.is_routine for name in f.test.linked_by)

@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
+from scipy import sparse
 
 from probcore.dataset import Dataset, row_sample
+from probcore.dependence.describing.trend import has_order
 from probcore.dependence.statistics.evidence import chi_square_tail, ratio
-from probcore.dependence.statistics.variables import Variable, binned, is_number
+from probcore.dependence.statistics.variables import Variable, binned, is_number, midranks
 
 _LEVELS = 4
-_THIRD_LEVELS = 8
+_THIRD_LEVELS, _FINE_LEVELS = 8, 32
 _WIDE_CELLS = 2_000_000
 
 
@@ -42,13 +45,15 @@ class Thirds:
     p: np.ndarray
 
 
-def screen_thirds(sample: Dataset, columns: Sequence[str]) -> Thirds:
+def screen_thirds(sample: Dataset, columns: Sequence[str], telling: np.ndarray) -> Thirds:
+    """`telling` marks the thirds that go so closely with some column that bins hide its other links."""
     indicators = _indicators(sample, columns, _LEVELS)
     pooled, expected, _, pooled_dof = _pearson(indicators.T @ indicators, _LEVELS)
     direction = ratio(pooled, expected)
     numbers, steps = np.array([is_number(sample[name]) for name in columns]), np.arange(_LEVELS)
     slope = np.einsum("aibj,i,j->ab", pooled, steps, steps) * np.outer(numbers, numbers)
     left, p = np.ones((2, len(columns), len(columns), len(columns)))
+    trends = _Trends(sample, columns)
     for third, name in enumerate(columns):
         groups = coarse(sample, name, _THIRD_LEVELS)
         parts = (
@@ -63,8 +68,35 @@ def screen_thirds(sample: Dataset, columns: Sequence[str]) -> Thirds:
                 left[third] = np.where(turned < 0, np.minimum(left[third], turned.clip(-1)), left[third])
             common = chi_square_tail(ratio(gap**2, within).sum((1, 3)), pooled_dof)
             p[third] = np.fmin(np.fmin(chi_square_tail(statistic, dof), common), 1)
+        if telling[third]:
+            p[third] = np.fmin(p[third], trends.p_within(coarse(sample, name, _FINE_LEVELS)))
         left[third, third] = left[third, :, third] = p[third, third] = p[third, :, third] = 1
     return Thirds(left, p)
+
+
+class _Trends:
+    """Correlations within groups, among the numbers and the columns of two values."""
+
+    def __init__(self, sample: Dataset, columns: Sequence[str]) -> None:
+        self._weights = np.ones(sample.n_rows) if sample.weights is None else sample.weights.astype(float)
+        self._ordered = np.array([has_order(sample[name]) for name in columns])
+        self._scores = np.zeros((sample.n_rows, self._ordered.sum()))
+        for place, name in enumerate(compress(columns, self._ordered)):
+            # A blank takes the middle rank.
+            ranks = np.append(midranks(sample[name].tally(sample.weights)) - 0.5, 0)
+            self._scores[:, place] = ranks[sample[name].places]
+        self._products = (self._scores.T * self._weights) @ self._scores
+
+    def p_within(self, groups: Variable) -> np.ndarray:
+        rows = np.arange(len(groups.codes))
+        members = sparse.csc_array((self._weights, groups.codes, np.append(rows, len(rows))))
+        sums, cases = members @ self._scores, members.sum(1)
+        within = self._products - ratio(sums.T, cases) @ sums
+        spread = within.diagonal() * (within.diagonal() > 1e-6)
+        square = ratio(within**2, np.outer(spread, spread)) * (cases.sum() - np.count_nonzero(cases))
+        p = np.ones((len(self._ordered),) * 2)
+        p[np.ix_(self._ordered, self._ordered)] = chi_square_tail(square, 1)
+        return p
 
 
 def coarse(data: Dataset, name: str, levels: int) -> Variable:

@@ -12,7 +12,7 @@ from probcore.dependence.describing.direction import is_reversed
 from probcore.dependence.question import checked_columns
 from probcore.dependence.result import IndependenceTest
 from probcore.dependence.scan import MOST_COLUMNS, scan_pairs, testable_columns
-from probcore.dependence.search.copies import CLOSE, QUICK_ROWS, copy_words, restates
+from probcore.dependence.search.copies import QUICK_ROWS, copy_words, may_copy, restates
 from probcore.dependence.search.examiner import Examiner
 from probcore.dependence.search.overview import LINKED_ROWS, MOST_MAPPED
 from probcore.dependence.verdicts import size
@@ -96,8 +96,11 @@ def informants(
     )
     table = scan[["column", "effect", "effect_low", "effect_high", "p_value", "q_value", "verdict"]]
     examiner = Examiner(sample, [target, *table["column"][:MOST_MAPPED]], seed, target)
-    identifiers = tuple(name for name in examiner.identifiers if name in others and set_aside)
-    groups = table[table["column"].isin(identifiers) & (table["verdict"] == "dependent")]
+    naming = dict.fromkeys([*examiner.identifiers, *examiner.case_names])
+    identifiers = tuple(name for name in naming if name in others and set_aside)
+    groups = table[
+        table["column"].isin(set(identifiers) & set(examiner.identifiers)) & (table["verdict"] == "dependent")
+    ]
     table = table[~table["column"].isin(identifiers)]
     restating = _restating(examiner, table, target) if set_aside else ()
     table = table[~table["column"].isin(restating)]
@@ -126,7 +129,9 @@ def informants(
 
 def _restating(examiner: Examiner, table: pd.DataFrame, target: str) -> tuple[str, ...]:
     sample = row_sample(examiner.data, QUICK_ROWS, examiner.seed)
-    close = table[(table["verdict"] == "dependent") & (table["effect"] >= CLOSE)]
+    close = table[
+        (table["verdict"] == "dependent") & may_copy(sample, table.assign(x=table["column"], y=target))
+    ]
     return tuple(
         name
         for name, effect in zip(close["column"], close["effect"], strict=True)
