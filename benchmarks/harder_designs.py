@@ -261,6 +261,12 @@ def masked_by_number(rng: Generator, dependent: bool) -> Sample:
     return _masked(rng, dependent, z).assign(z=z), ["z"]
 
 
+def masked_by_wave(rng: Generator, dependent: bool) -> Sample:
+    """The same, hidden by a number that acts through a few cycles."""
+    z = rng.normal(size=500)
+    return _masked(rng, dependent, np.sin(3 * z) / 2).assign(z=z), ["z"]
+
+
 def masked_by_label(rng: Generator, dependent: bool) -> Sample:
     """The same, hidden by five tasks that every patient does twice."""
     z = np.arange(500) % 5
@@ -330,7 +336,7 @@ LINKED_ROWS: dict[str, Design] = {
     for design in (
         *(random_walks, driven_walks, trends, seasons, drifting_labels, busy_days),
         *(repeated_customers, customer_labels, panel, short_panel, unnamed_groups),
-        *(growth_trial, unnamed_trial, masked_by_number, masked_by_label, masked_walks, given_the_unit),
-        *(common_price, common_offer, weekends),
+        *(growth_trial, unnamed_trial, masked_by_number, masked_by_wave, masked_by_label, masked_walks),
+        *(given_the_unit, common_price, common_offer, weekends),
     )
 }

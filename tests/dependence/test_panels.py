@@ -135,3 +135,13 @@ def test_a_price_that_all_share_is_tested_as_one_series(dependent, seed):
     assert pc.dependence_scan(frame, ["x", "y"])["p_value"][0] == pytest.approx(
         pc.independence(frame, "x", "y").p_value
     )
+
+
+@pytest.mark.parametrize("of_patient", [False, True])
+def test_a_given_number_with_few_values_or_one_per_group_needs_no_curve(of_patient):
+    frame = drawn("masked_by_number", True, 0)
+    other = frame.index // 10 % 7 if of_patient else np.minimum(frame.index % 100, 2)
+    test = pc.independence(
+        frame.assign(x=frame["x"] - 8 * frame["z"], y=frame["y"] - 8 * frame["z"], z=other), "x", "y", "z"
+    )
+    assert (test.verdict, test.linked_by) == ("dependent", ("patient",))

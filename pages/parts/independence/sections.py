@@ -45,6 +45,7 @@ def show_figures(test: IndependenceTest) -> None:
     if (gap := shown.risk_difference) and (odds := shown.odds_ratio):
         event = f"{shown.y_words[1]} for {shown.x_words[1]}"
         other = shown.x_levels[0] + ", pooled over the groups" * bool(test.given)
+        other += ", in the rows as they are" * test.rows_mislead
         points = [f"{100 * value:+.1f}" for value in (gap.value, gap.low, gap.high)]
         times = [phrases.number(value) for value in (odds.value, odds.low, odds.high)]
         rows += [

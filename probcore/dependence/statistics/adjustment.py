@@ -61,7 +61,7 @@ def adjust(
 ) -> Residuals:
     """`leading` names the main score of X and of Y."""
     n = strata.n.sum()
-    basis = _basis(ranks, n, n - len(strata))
+    basis = basis_of(ranks, min(round(n**0.25), 16), n - len(strata))
     if len(ranks) > 1 or len(cells) > 1:
         basis = replace(basis, steps=basis.steps + _index_steps(scores[leading], basis, cells))
     slopes = local_slopes(basis.quantiles, strata) if 2 * len(ranks) <= stratum_size(n) else []
@@ -112,10 +112,10 @@ def _likeness(scores: np.ndarray, leaves: Variable, strata: Strata) -> tuple[flo
     return max(found, key=lambda pair: pair[1])
 
 
-def _basis(ranks: np.ndarray, n: float, free: float) -> Basis:
+def basis_of(ranks: np.ndarray, most_intervals: int, free: float) -> Basis:
     numbers = len(ranks)
     room = min(_MOST_SPLINE_TERMS / numbers, free / 4 / (numbers + 2)) - 3
-    intervals = int(max(1, min(round(n**0.25), room, 16)))
+    intervals = int(max(1, min(most_intervals, room)))
     distance = np.abs((np.arange(_GRID) + 0.5) / _GRID * intervals - np.arange(-1, intervals + 2)[:, None])
     spline = (np.maximum(2 - distance, 0) ** 3 - 4 * np.maximum(1 - distance, 0) ** 3) / 6
     products: list[tuple[int, ...]] = []

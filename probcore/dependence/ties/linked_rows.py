@@ -9,6 +9,7 @@ from probcore.dataset import Column, Dataset, any_row_of
 from probcore.dependence.statistics.evidence import ratio
 from probcore.dependence.statistics.scores import orthonormal, scores_of
 from probcore.dependence.statistics.variables import Sample, Variable, crossed, equal_count_steps, sample_of
+from probcore.dependence.ties.bends import bends
 from probcore.dependence.ties.comparisons import Comparison, Scores, simes
 from probcore.dependence.ties.link import ENOUGH_CLUSTERS, Link
 from probcore.dependence.ties.time_only import FEWEST_CHANGES, are_shared, changes_over_time
@@ -66,6 +67,11 @@ def linked_test(data: Dataset, x: str, y: str, given: Sequence[str], links: Sequ
     clock = next((link for link in links if link.kind == "time"), None)
     # A history holds its group, so it stands for both.
     by_group = list({link.columns[0]: link for link in links if link.kind != "time"}.values())
+    given_sides = zip(others, sample.given, strict=True)
+    if numbers := [_values(data[name], z, sample.weights)[0] for name, z in given_sides if z.numeric]:
+        blocks = by_group[0].groups if by_group else None
+        curves = bends(scores, numbers, blocks or _periods(clock or links[0], sample.weights))
+        scores = replace(scores, values=np.vstack([scores.values, curves])) if len(curves) else scores
     time_only = {} if clock is None else _time_only(sample, x, y, clock)
     if clock is not None and min(time_only.values(), default=FEWEST_CHANGES) < FEWEST_CHANGES:
         test = LinkedTest(clock=clock.columns)
