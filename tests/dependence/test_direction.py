@@ -154,3 +154,19 @@ def test_the_highest_of_many_levels_is_named_though_others_are_lumped(given):
         "“town” = t7 goes with higher “y” than “town” = t9"
         in pc.independence(frame, "town", "y", given).summary
     )
+
+
+def test_of_many_levels_the_one_named_highest_is_above_the_rest_even_if_it_is_small():
+    rng = np.random.default_rng(0)
+    shop = np.repeat(np.arange(60), [400] * 20 + [40] * 40)
+    lift = np.where(shop < 20, -0.5, 0) + 3 * (shop == 45)
+    frame = pd.DataFrame({"chain": [f"s{n}" for n in shop], "score": lift + rng.normal(size=len(shop))})
+    best = frame.groupby("chain")["score"].median().idxmax()
+    assert f"= {best} " in pc.independence(frame, "chain", "score").summary
+
+
+def test_a_share_of_a_handful_says_how_few_they_are():
+    towns = ["big"] * 1000 + ["mid"] * 1000 + ["tiny"] * 6
+    plans = [*np.resize(["a", "b"], 2000), *["rare"] * 6]
+    summary = pc.independence(pd.DataFrame({"town": towns, "plan": plans}), "town", "plan").summary
+    assert "100% of the 6 cases with town = tiny" in summary

@@ -131,8 +131,9 @@ class Breakdown:
             rest = ratio(observed[:, column].sum() - observed[row, column], observed.sum() - cases)
             others = f"with {self.x_words[1 - row]}" if len(observed) == 2 else "of the rest"
             against = f"{phrases.percent(float(rest))} {others}"
+        few = f"the {phrases.counted(cases, 'case')}" if cases < 30 else "cases"
         return (
-            f"{phrases.percent(observed[row, column] / cases)} of cases with {self.x_words[row]} "
+            f"{phrases.percent(observed[row, column] / cases)} of {few} with {self.x_words[row]} "
             f"have {self.y_words[column]}, against {against}"
         )
 

@@ -63,6 +63,19 @@ def shown_levels(data: Dataset, x: str, y: str, rows: np.ndarray) -> tuple[Shown
     return shown[0], shown[1]
 
 
+def furthest_levels(data: Dataset, x: str, rows: np.ndarray, height: np.ndarray) -> Shown:
+    """Of too many levels, those most surely above and below the rest in `height`."""
+    own, weights = Variable(data[x].codes[rows], len(data[x].levels)), weights_of(data, rows)
+    totals, gap = own.totals(weights), own.means(height - np.average(height, weights=weights), weights)
+    doubt = np.where(totals > 0, 2 * height.std() / np.sqrt(np.maximum(totals, 1)), np.inf)
+    merit = totals.astype(float)
+    for side in (gap, -gap):
+        merit[np.argsort(doubt - side, kind="stable")[: MOST_LEVELS // 4]] += totals.max()
+    kept, codes, lumped = _keep(own, merit, MOST_LEVELS)
+    labels = [*data[x].levels[kept], *_rest_label(lumped, "level")]
+    return Shown(Variable(codes, len(labels)), labels, labels, len(kept) + lumped, lumped)
+
+
 def shown_groups(data: Dataset, given: Sequence[str], rows: np.ndarray) -> tuple[Shown, Variable]:
     """A panel for each combination of the given levels, and the finer strata that lie within them."""
     weights, columns = weights_of(data, rows), [data[name] for name in given]

@@ -8,7 +8,7 @@ from scipy.special import ndtr
 
 from probcore.dataset import Column, Dataset, row_sample
 from probcore.dependence.describing.condensing import condensed
-from probcore.dependence.describing.panels import level_words, shown_levels
+from probcore.dependence.describing.panels import furthest_levels, level_words, shown_levels
 from probcore.dependence.statistics.conditional import adjusted_scores
 from probcore.dependence.statistics.evidence import ratio
 from probcore.dependence.statistics.variables import (
@@ -111,6 +111,8 @@ def trend(data: Dataset, x: str, y: str, given: Sequence[str]) -> Trend | None:
     if not rows.any():
         return None
     sample, shown = sample_of(data, x, y, given, rows), shown_levels(data, x, y, rows)[0]
+    if shown.lumped and not given:
+        shown = furthest_levels(data, x, rows, sample.y.ranks(sample.weights))
     steps, weights = shown.variable, sample.weights
     # Levels that were lumped together are no step of their own.
     names = shown.labels[: steps.size - bool(shown.lumped)]
