@@ -159,7 +159,7 @@ def test_the_highest_of_many_levels_is_named_though_others_are_lumped(given):
 def test_of_many_levels_the_one_named_highest_is_above_the_rest_even_if_it_is_small():
     rng = np.random.default_rng(0)
     shop = np.repeat(np.arange(60), [400] * 20 + [40] * 40)
-    lift = np.where(shop < 20, -0.5, 0) + 3 * (shop == 45)
+    lift = np.select([shop < 20, shop < 35, shop == 45], [0, -4, 1])
     frame = pd.DataFrame({"chain": [f"s{n}" for n in shop], "score": lift + rng.normal(size=len(shop))})
     best = frame.groupby("chain")["score"].median().idxmax()
     assert f"= {best} " in pc.independence(frame, "chain", "score").summary

@@ -7,6 +7,7 @@ import pytest
 import probcore as pc
 from benchmarks.study_findings import false_alarms
 from probcore.dependence.search.allowance import BLANKS, Allowance
+from probcore.dependence.search.third_findings import _reversal
 from tests.dependence.tables import labels
 
 ROWS = 2000
@@ -210,3 +211,10 @@ def test_a_label_that_is_nearly_unique_is_left_out_and_named(rng):
     assert [finding.columns for finding in found] == [("area", "price")]
     assert any("nearly every case: “place”" in note for note in found.notes)
     assert pc.dependence.informants(data, "area").identifiers == ("place",)
+
+
+def test_a_reversal_must_survive_the_size_of_the_search():
+    data = pc.dataset.read_example("berkeley_admissions")
+    pooled, within = (pc.independence(data, "gender", "admit", given) for given in ([], ["dept"]))
+    assert _reversal(pooled, within, 1.1 * within.p_value, doubtful=False).kind == "reversal"
+    assert _reversal(pooled, within, 0.9 * within.p_value, doubtful=False) is None

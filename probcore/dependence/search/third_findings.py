@@ -101,7 +101,7 @@ def _with_doubt(finding: Finding) -> Finding:
 def _reversal(
     pooled: IndependenceTest, within: IndependenceTest, level: float, doubtful: bool
 ) -> Finding | None:
-    if within.verdict != "dependent" or within.rows_mislead:
+    if within.verdict != "dependent" or within.p_value >= level or within.rows_mislead:
         return None
     split = _contrast(within, pooled)
     against = -np.sign(split.z[0]) * split.z[1:]
