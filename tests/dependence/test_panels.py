@@ -145,3 +145,13 @@ def test_a_given_number_with_few_values_or_one_per_group_needs_no_curve(of_patie
         frame.assign(x=frame["x"] - 8 * frame["z"], y=frame["y"] - 8 * frame["z"], z=other), "x", "y", "z"
     )
     assert (test.verdict, test.linked_by) == ("dependent", ("patient",))
+
+
+@pytest.mark.parametrize(("plates", "units"), [(24, ("plate",)), (12, ())])
+def test_many_labels_crossed_with_a_second_column_are_units_even_without_a_trait(plates, units):
+    (plate, sample), rng = np.divmod(np.arange(plates * 6), 6), np.random.default_rng(0)
+    x, y = 3 * rng.normal(size=(2, plates))[:, plate] + rng.normal(size=(2, len(plate)))
+    frame = pd.DataFrame({"plate": [f"p{own}" for own in plate], "sample": list("ABCDEF") * plates})
+    frame = frame.assign(x=x, y=y + sample)
+    assert pc.dependence.row_ties(frame).groups == units
+    assert pc.independence(frame, "x", "y").linked_by == units

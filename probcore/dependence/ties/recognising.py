@@ -145,9 +145,10 @@ def _measured_repeatedly(data: Dataset, named: Sequence[str]) -> list[str]:
         units = [name for name in pair if _could_name_units(data[name])]
         if not (units and _is_key(data, pair)):
             continue
-        is_many = units[0] == pair[0] and not data[pair[0]].is_numeric and levels[grid].max() >= _MANY_UNITS
-        if found := [name for name in units if _traits(data, name, data.columns)] or pair[:is_many]:
+        if found := [name for name in units if _traits(data, name, data.columns)]:
             return found
+        if units[0] == pair[0] and not data[pair[0]].is_numeric and levels[grid].max() >= _MANY_UNITS:
+            return pair[:1]
     return []
 
 
