@@ -21,6 +21,11 @@ def with_zeros(rng, rows):
     return rng.exponential(8, rows).round()
 
 
+def heaped(rng, rows):
+    """Days off in a fortnight: mostly none, and a second heap at the limit."""
+    return np.where(rng.random(rows) < 0.85, 0, np.ceil(rng.lognormal(1.4, 1.3, rows)).clip(max=14))
+
+
 def even(rng, rows):
     return rng.uniform(0, 20, rows)
 
@@ -39,6 +44,10 @@ DESIGNS = {
     "number, skewed X, levels off": (300, skewed, lambda x: 2 * expit(x - 6), 1.0),
     "number, skewed X, straight": (300, skewed, lambda x: 0.15 * x, 1.0),
     "number, skewed X, real waves": (300, skewed, lambda x: np.sin(0.7 * x), 0.5),
+    "number, X with zeros, plateau": (300, with_zeros, lambda x: 1.2 * (1 - np.exp(-x / 6)), 1.0),
+    "number, X with zeros, faint line": (300, with_zeros, lambda x: 0.025 * x, 1.0),
+    "number, heaped X, plateau": (3_000, heaped, lambda x: 1.35 * (1 - np.exp(-x / 6)), 1.5),
+    "number, heaped X, straight": (3_000, heaped, lambda x: 0.1 * x, 1.5),
 }
 
 

@@ -334,3 +334,24 @@ def test_a_share_on_a_skewed_x_agrees_with_its_chart_and_has_no_dot_for_a_lone_r
     pd.testing.assert_frame_equal(curve.predict(curve.to_frame()["x"]), curve.to_frame(), atol=1e-6)
     assert np.isfinite(curve.predict([-500, 500])).all(axis=None)
     assert np.bincount(curve.pairs.neighbourhoods(), curve.pairs.weights).min() >= 10
+
+
+def test_a_plateau_beyond_a_heap_is_not_drawn_as_a_line():
+    rng = np.random.default_rng(0)
+    counts = np.array([4_000, 180, 110, 70, 45, 40, 17, 38, 17, 7, 12, 2, 6, 5, 190])
+    truth = 0.2 + 1.4 * (1 - np.exp(-np.arange(15) / 5))
+    x = np.repeat(np.arange(15), counts)
+    # Single values stand off the curve, which lets a line pass its misses off as more of the same.
+    means = truth * (1 + 0.15 * (-1) ** np.arange(15) * (counts < 150))
+    curve = Curve.fit(pd.DataFrame({"x": x, "y": rng.poisson(means[x] * rng.gamma(1, 1, len(x)))}), "x", "y")
+    end = curve.predict([14]).iloc[0]
+    assert curve.kernel != "straight" and end["curve low"] < truth[14] < end["curve high"]
+
+
+def test_the_band_holds_a_plateau_and_a_line_stays_a_line():
+    plateaus, lines = (
+        pd.DataFrame(study_curves.trial(study_curves.DESIGNS[design], 1_000 + seed) for seed in range(40))
+        for design in ("number, heaped X, plateau", "number, heaped X, straight")
+    )
+    assert plateaus["in band"].mean() > 0.75 and lines["error"].mean() < 0.09
+    assert not plateaus["false waves"].any() and not lines["false waves"].any()

@@ -10,6 +10,7 @@ from probcore.density.curves import kernels, tuning
 from probcore.density.curves.odds import OddsPosterior, condition, zigzags
 from probcore.density.curves.pairs import Pairs, Rows
 from probcore.density.curves.process import LEVELS, Shape, fit_noise
+from probcore.density.curves.turns import turning_points
 from probcore.density.curves.warping import Warp, centred, evening
 from probcore.errors import ProbcoreError
 from probcore.results import Progress
@@ -94,6 +95,8 @@ def learn_shape(kernel: str, rows: Rows, cases: np.ndarray, pairs: Pairs, progre
         scored += [_scored(shape, rows, price(shape)) for shape in candidates(name, pilot)]
     best = max(scored, key=lambda entry: entry[0])[1]
     if not is_share:
+        if kernel == "auto" and best.name == "straight" and (even.bend or uneven):
+            best = _line_or_bend(best, scored, rows, coarse)
         return fit_noise(best, *rows)
     if best.period or len(scored) == 1:
         return best
@@ -101,6 +104,24 @@ def learn_shape(kernel: str, rows: Rows, cases: np.ndarray, pairs: Pairs, progre
     chances = softmax([score for score, _ in scored])
     blend = [(chance, shape) for chance, (_, shape) in zip(chances, scored, strict=True) if chance > _NO_SAY]
     return replace(best, blend=tuple(blend))
+
+
+def _line_or_bend(line: Shape, scored: list[tuple[float, Shape]], rows: Rows, coarse: tuning.Pooled) -> Shape:
+    """A line stays only if it fits as well as the best bend, at the bend's price and dispersion.
+
+    A crowded stretch sets its slope for a thin tail too, and a dispersion passes its misses off as quirks.
+    Its narrow band then hides both, whereas a needless bend costs little.
+    """
+    bends = [entry for entry in scored if entry[1].name in ("smooth", "rough")]
+    score, bend = max(bends, key=lambda entry: entry[0])
+    evidence = max(entry[0] for entry in scored) + _PRICE * line.kernel.n_dims
+    if line.dispersion > bend.dispersion:
+        evidence = condition(replace(line, dispersion=bend.dispersion), *rows).log_evidence
+    if evidence - _PRICE * bend.kernel.n_dims >= score:
+        return line
+    # A wave gets no such favour: it has already lost at its full price.
+    mean, covariance = condition(bend, coarse.x, coarse.means, coarse.counts).predict(coarse.x)
+    return bend if len(turning_points(mean, np.sqrt(covariance.diagonal().clip(0)))) <= 2 else line
 
 
 def _scored(shape: Shape, rows: Rows, price: float) -> tuple[float, Shape]:
