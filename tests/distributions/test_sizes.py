@@ -113,3 +113,31 @@ def test_two_groups_compared_per_a_size_match_the_poisson_interval(names):
     assert result.estimates["raw"][:2].tolist() == pytest.approx(rates[list(names)].tolist())
     interval = rates["B"] - rates["A"] + np.array([-1.96, 1.96]) * np.sqrt(variances.sum())
     assert result.estimates.iloc[2][["low", "high"]].tolist() == pytest.approx(interval, abs=0.02)
+
+
+def fleets(rates, seed=0):
+    """Fleet A has served far longer than the others."""
+    rng = np.random.default_rng(seed)
+    service = rng.lognormal(np.repeat([9.5, 7, 7, 7], 12), 0.9).round()
+    faults = rng.poisson(service * np.repeat(rates, 12) * rng.gamma(5, 1 / 5, 48))
+    return pd.DataFrame({"fleet": np.repeat(list("ABCD"), 12), "service": service, "faults": faults})
+
+
+@pytest.mark.parametrize("size", ["service", "hours"])
+def test_a_loose_size_that_would_change_the_leader_is_asked_about(size):
+    table = fleets([0.002, 0.012, 0.008, 0.01]).rename(columns={"service": size})
+    question = f"Is “{size}” a measure of size? “faults” rises with it, and another group has the"
+    assert f"{question} highest" in pc.pool_means(table, "faults", group="fleet").summary
+    assert f"{question} lowest" in pc.pool_means(table, "faults", group="fleet", best="lowest").summary
+    assert question in compare_groups(table, "faults", "fleet", "B", "A").summary
+
+
+def test_a_loose_size_is_let_be_where_the_leader_stands_or_the_count_does_not_scale():
+    table = fleets([0.002, 0.02, 0.004, 0.01])
+    assert not compare_groups(table, "faults", "fleet", "B", "C").cautions
+    years = table.assign(service=1980 + table["service"].rank())
+    assert not pc.pool_means(years, "faults", group="fleet").cautions
+    scores = table.assign(service=pd.qcut(table["service"], 10, labels=False) + 1)
+    assert not pc.pool_means(scores, "faults", group="fleet").cautions
+    amounts = table.assign(faults=table["faults"] + 0.5).rename(columns={"service": "hours"})
+    assert not pc.pool_means(amounts, "faults", group="fleet").cautions

@@ -131,7 +131,8 @@ def compare_groups(
         notes = [*tally.notes, _POOLED, OTHER_REASONS]
         measure = f"average {phrases.quoted(outcome)}"
         comparison = _comparison(names, measure, False, raw, draws, notes)
-        return replace(comparison, by=group, among=among, cautions=size_warning(data, outcome))
+        cautions = size_warning(data, outcome, group, names)
+        return replace(comparison, by=group, among=among, cautions=cautions)
     wins, tries = (counts[places] for counts in tally.separate_trials())
     draws, note = _rate_draws(wins, tries, prior, seeded(seed))
     counted = ", and ".join(

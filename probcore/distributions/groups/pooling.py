@@ -162,7 +162,9 @@ def pool_means(
         posterior = normal_posterior(raw, errors, centre, scale, draws, seeded(seed))
     measure = f"{'' if std_error else 'average '}{phrases.quoted(estimate)}"
     groups = _with_estimates(groups, posterior, best, progress)
-    cautions = [] if std_error else size_warning(data, estimate)
+    cautions = (
+        [] if std_error or group is None else size_warning(data, estimate, group, list(groups["group"]), best)
+    )
     return replace(
         _pooled(groups, group, posterior, measure, False, best, notes),
         cautions=cautions,

@@ -1,13 +1,16 @@
 """Outcomes that mostly measure how large a group is, such as deaths beside a population."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 
 from probcore import phrases
 from probcore.arguments import seeded
 from probcore.dataset import Dataset, draw_cases
 from probcore.dataset.columns.naming import words_in
+from probcore.distributions.groups.rows import group_names
 from probcore.distributions.observed import observe
 
 _SIZE = re.compile(
@@ -24,6 +27,10 @@ _WIDE = 0.7
 _SMALL = 100
 _FEWEST_CASES = 8
 _MOST_LEFT_OVER = 0.35
+_RANKED_CASES = 2_000
+_LEAST_RANK_LINK = 0.7
+# A count that grows as a much lower or higher power of a column, such as a year or an age, has no rate in it.
+_POWERS = 0.5, 1.5
 
 
 def is_named(pattern: re.Pattern[str], name: str) -> bool:
@@ -38,10 +45,8 @@ def size_column(data: Dataset, outcome: str) -> str | None:
 
 def possible_size(data: Dataset, outcome: str) -> str | None:
     """The column, however named, that a widely varying count follows best. It may be a size or a result."""
-    if not (names := _candidates(data, outcome)[:_MOST_UNNAMED]):
-        return None
-    counts = observe(data, outcome)
-    if not counts.whole or counts.values[0] > _SMALL or counts.variance < (_WIDE * counts.mean) ** 2:
+    names = _candidates(data, outcome)[:_MOST_UNNAMED]
+    if not names or data[outcome].distinct[0] > _SMALL or not _is_wide_count(data, outcome):
         return None
     left = {name: _left_over(data, outcome, name) for name in names}
     # With nothing left over, it is the same count in another unit.
@@ -49,7 +54,35 @@ def possible_size(data: Dataset, outcome: str) -> str | None:
     return min(close, key=left.__getitem__, default=None)
 
 
-def size_warning(data: Dataset, outcome: str) -> list[str]:
+def deciding_size(data: Dataset, outcome: str, group: str, among: Sequence[str], best: str) -> str | None:
+    """A column that `outcome` scales with, however loosely, and per which another of the groups leads.
+
+    Rates that differ widely spoil simple proportion, and that is just when size misleads most.
+    """
+    names = [name for name in _candidates(data, outcome) if name != group and _spans_widely(data, name)]
+    named = [name for name in names if is_named(_SIZE, name)][:_MOST_TRIED]
+    if not names or not _is_wide_count(data, outcome):
+        return None
+    others = names[:_MOST_UNNAMED] if data[outcome].distinct[0] <= _SMALL else []
+    tried = list(dict.fromkeys(named + others))
+    codes, levels = group_names(data, group)
+    usable, compared = data.complete([outcome, group]), levels.isin(among)
+    rows = draw_cases(data.n_rows, data.weights, _RANKED_CASES, seeded(0))
+    rows = rows[usable[rows]]
+    amounts = data[outcome].values_at(rows)
+    links = {name: _scaling(amounts, data[name].values_at(rows), codes[rows]) for name in tried}
+    for name in sorted(tried, key=lambda name: (name not in named, -links[name])):
+        if links[name] >= _LEAST_RANK_LINK and not _has_no_rate(data, outcome, name):
+            kept = np.flatnonzero(usable & compared[codes])
+            if _changes_leader(data, outcome, name, kept, codes[kept], best):
+                return name
+    return None
+
+
+def size_warning(
+    data: Dataset, outcome: str, group: str, among: Sequence[str], best: str = "highest"
+) -> list[str]:
+    """What to say beside the plain averages of the levels `among` of `group`."""
     name = phrases.quoted(outcome)
     if size := size_column(data, outcome):
         size = phrases.quoted(size)
@@ -62,7 +95,69 @@ def size_warning(data: Dataset, outcome: str) -> list[str]:
             f"Is {size} a measure of size? {name} rises in step with it. If so, large groups win here for "
             f"being large: compare per {size} instead."
         ]
+    if size := deciding_size(data, outcome, group, among, best):
+        size = phrases.quoted(size)
+        return [
+            f"Is {size} a measure of size? {name} rises with it, and another group has the {best} raw {name} "
+            f"per {size}. If so, compare per {size} instead."
+        ]
     return []
+
+
+def _is_wide_count(data: Dataset, outcome: str) -> bool:
+    counts = observe(data, outcome)
+    return bool(counts.whole and counts.variance >= (_WIDE * counts.mean) ** 2)
+
+
+def _spans_widely(data: Dataset, name: str) -> bool:
+    """Scores out of ten rise together too, and none is the size of another."""
+    values = data[name].distinct
+    return len(values) > 1 and bool(values[-1] > 10 * (values[0] or values[1]))
+
+
+def _scaling(amounts: np.ndarray, sizes: np.ndarray, codes: np.ndarray) -> float:
+    """How closely amounts scale with sizes, over all rows or against their own group's averages."""
+    filled = np.isfinite(amounts) & np.isfinite(sizes)
+    if filled.sum() < _FEWEST_CASES:
+        return 0.0
+    amounts, sizes, codes = amounts[filled], sizes[filled], np.unique(codes[filled], return_inverse=True)[1]
+    counts = np.bincount(codes)
+    typical, usual = ((np.bincount(codes, part) / counts)[codes] for part in (amounts, sizes))
+    # A group with no events, or with one row, would agree with any size.
+    telling = (typical > 0) & (usual > 0) & (counts[codes] > 1)
+    within = _rank_link(amounts[telling] / typical[telling], sizes[telling] / usual[telling])
+    return max(_rank_link(amounts, sizes), within)
+
+
+def _rank_link(amounts: np.ndarray, sizes: np.ndarray) -> float:
+    """The rank correlation, or 0 unless the larger rows have about as many times more as they are larger."""
+    if len(sizes) < _FEWEST_CASES or not (large := sizes > np.median(sizes)).any():
+        return 0.0
+    if not amounts[~large].any() or not sizes[~large].any():
+        return 0.0
+    more, larger = (part[large].mean() / part[~large].mean() for part in (amounts, sizes))
+    if not larger ** _POWERS[0] < more < larger ** _POWERS[1]:
+        return 0.0
+    return float(pd.DataFrame({"amounts": amounts, "sizes": sizes}).corr("spearman").to_numpy()[0, 1])
+
+
+def _changes_leader(
+    data: Dataset, outcome: str, size: str, rows: np.ndarray, codes: np.ndarray, best: str
+) -> bool:
+    amounts, sizes = data[outcome].values_at(rows), data[size].values_at(rows)
+    weights = np.ones(len(rows)) if data.weights is None else data.weights[rows].astype(float)
+
+    def ratios(per: np.ndarray) -> np.ndarray:
+        filled = np.isfinite(amounts) & np.isfinite(per)
+        above, below = (np.bincount(codes, weights * np.where(filled, part, 0)) for part in (amounts, per))
+        return (1 if best == "highest" else -1) * above / np.where(below > 0, below, np.nan)
+
+    averages, rates = ratios(np.ones(len(rows))), ratios(sizes)
+    if not (known := np.isfinite(rates)).any():
+        return False
+    lead, top = rates[known][averages[known].argmax()], rates[known].max()
+    # The same count in another unit has one rate everywhere, but for rounding.
+    return bool(top - lead > 0.01 * abs(top))
 
 
 def _candidates(data: Dataset, outcome: str) -> list[str]:
