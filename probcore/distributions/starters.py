@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
+from probcore import phrases
 from probcore.dataset import Dataset
 from probcore.distributions.groups.rows import MOST_GROUPS, group_names
 from probcore.distributions.groups.sizes import is_named, size_column
@@ -41,6 +42,17 @@ def shaped_column(data: Dataset, first: str | None = None) -> str | None:
     """The column to draw a curve for unasked, if any is a measurement or a count."""
     numbers = (name for name in number_columns(data, first) if data[name].kind == "number")
     return next((name for name in numbers if not _holds_settings(data, name)), None)
+
+
+def why_no_shape(data: Dataset) -> str:
+    """Why a table without a `shaped_column` gets no curve unasked."""
+    if not (names := number_columns(data)):
+        return "This table has no column of numbers to fit a curve to."
+    verb = "takes" if len(names) == 1 else "each take"
+    values = (
+        "codes or set values" if any(len(data[name].distinct) > 10 for name in names) else "a few set values"
+    )
+    return f"No column has a shape to fit a curve to: {phrases.names(names)} {verb} only {values}."
 
 
 def likely_success(levels: pd.Index) -> str:

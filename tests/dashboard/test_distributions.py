@@ -112,3 +112,15 @@ def test_each_view_answers(section, state, expected):
 def test_awkward_tables_get_a_chart_or_a_message(section, columns):
     app = open_page("distributions", pc.Dataset(pd.DataFrame(columns)), distributions_section=section)
     assert app.get("plotly_chart") or app.warning or app.info
+
+
+@pytest.mark.parametrize(
+    ("columns", "reason"),
+    [
+        ({"week": [0, 2, 4, 6, 11] * 10}, "“week” takes only a few set values"),
+        ({"city": ["Oslo", "Rome"] * 10}, "no column of numbers"),
+    ],
+)
+def test_an_example_curve_says_why_it_is_not_a_fit(columns, reason):
+    text = page_text(open_page("distributions", pc.Dataset(pd.DataFrame(columns))))
+    assert reason in text and "not drawn from your data" in text

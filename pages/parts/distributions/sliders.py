@@ -23,7 +23,7 @@ from pages.parts.distributions.controls import pick_family
 from probcore import phrases
 from probcore.distributions import FAMILIES, Distribution, Range, distribution, fit_column
 from probcore.distributions.laws.univariate import QUANTILES
-from probcore.distributions.starters import number_columns, shaped_column
+from probcore.distributions.starters import number_columns, shaped_column, why_no_shape
 from probcore.distributions.wording import figure
 from probcore.plots.distributions.curves import explorer
 
@@ -46,6 +46,8 @@ def show() -> None:
         )
     if fits:
         show_sentence(fits.about(name))
+    elif column is None and first is None:
+        show_sentence(f"{why_no_shape(data)} The curve below is an example, not drawn from your data.")
     family = FAMILIES[name]
     fit = fits.fits.get(name) if fits else None
     bench = current_bench(distribution(name, **family.defaults), fit)
