@@ -94,7 +94,9 @@ def default_test(
     outcome = replace(outcome, evidence=allowance.evidence)
     obstacle, remarks = allowance.obstacle or obstacle, [*remarks, *allowance.remarks]
     test = _result(data, x, y, given, "auto", level, n, outcome, obstacle, remarks)
-    linked_by = tuple(dict.fromkeys(name for link, _ in followed for name in link.columns))
+    tying = [name for link, _ in followed for name in link.columns]
+    tying += [name for name in (allowance.test.clock if allowance.test else ()) if name not in given]
+    linked_by = tuple(dict.fromkeys(tying))
     return replace(test, linked_by=linked_by, linked_test=allowance.test)
 
 

@@ -155,3 +155,60 @@ def test_many_labels_crossed_with_a_second_column_are_units_even_without_a_trait
     frame = frame.assign(x=x, y=y + sample)
     assert pc.dependence.row_ties(frame).groups == units
     assert pc.independence(frame, "x", "y").linked_by == units
+
+
+def shared_fall(years, link, seed):
+    """Both fall over the years, by little next to the differences between states."""
+    (frame, state, year), rng = panel(40, years), np.random.default_rng(seed)
+    (x, y), levels = rng.normal(size=(2, len(year))), 25 * rng.normal(size=(2, 40))[:, state]
+    fall = -2 * year / year.std()
+    return frame.assign(x=levels[0] + fall + x, y=levels[1] + fall + link * x + y)
+
+
+@pytest.mark.parametrize("given", [[], ["state"]])
+@pytest.mark.parametrize("years", [2, 7, 12])
+def test_a_fall_that_shows_only_within_units_is_no_link(years, given):
+    frames = [shared_fall(years, 0, seed) for seed in range(8)]
+    assert slope(frames[0], "y ~ x + C(state)") > 4
+    assert sum(pc.independence(frame, "x", "y", given).verdict == "dependent" for frame in frames) <= 1
+    assert sum(pc.dependence_scan(frame, ["x", "y"])["p_value"][0] < 0.05 for frame in frames) <= 1
+
+
+@pytest.mark.parametrize("linked_by", [None, ["state", "year"]])
+def test_the_direction_within_units_allows_for_a_few_years_too(linked_by):
+    frame = shared_fall(7, -1, 0)
+    assert slope(frame, "y ~ x + C(state)") > 4 and slope(frame, "y ~ x + C(state) + C(year)") < -4
+    test = pc.independence(frame, "x", "y", "state", linked_by=linked_by)
+    assert test.direction.startswith(
+        "Within each “state”, with “year” allowed for, higher “x” goes with lower"
+    )
+    assert "year" in test.linked_by
+
+
+def test_before_and_after_is_still_compared_within_units():
+    frame = shared_fall(2, 0, 0).assign(x=lambda f: labels(f["year"] > 1990))
+    assert pc.independence(frame, "x", "y", "state").verdict == "dependent"
+
+
+def test_the_other_way_is_not_said_where_it_comes_from_the_scale():
+    # Y grows by a share each year, so most where it is high, while X gains most where it is low.
+    (frame, state, year), rng = panel(60, 12), np.random.default_rng(0)
+    level, (x, y) = rng.normal(size=60)[state], rng.normal(size=(2, 720))
+    frame = frame.assign(
+        x=level * (3 - year / 15) + year / 5 + x / 2,
+        y=np.exp(level / 2 + year / 8 + (x + y) / 30),
+        z=labels(state % 2 > 0),
+    )
+    fixed = "~ x + C(state) + C(year)"
+    assert slope(frame, f"y {fixed}") < -2 and slope(frame, f"np.log(y) {fixed}") > 4
+    test = pc.independence(frame, "x", "y", "z")
+    assert "higher “x” goes with higher “y”" in test.summary and "other way" not in test.summary
+
+
+def test_the_other_way_is_said_where_every_scale_shows_it():
+    (frame, state, year), rng = panel(60, 12), np.random.default_rng(0)
+    level, (x, y) = 3 * rng.normal(size=60)[state], rng.normal(size=(2, 720))
+    test = pc.independence(
+        frame.assign(x=level + year / 3 + x, y=level + year / 3 - x / 4 + y), "x", "y", "year"
+    )
+    assert "it runs the other way" in test.summary

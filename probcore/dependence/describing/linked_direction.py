@@ -62,21 +62,46 @@ def correction(test: LinkedTest, claim: Claim, trend: Trend | None) -> Correctio
     """`claim` is what would be said of the rows as they are."""
     leading, *others = test.comparisons
     if (support := _z(test, leading, claim)) > _BORNE_OUT:
-        against = [other for other in others if _z(test, other, claim) < -CLEAR_Z]
+        against = [other for other in others if _is_opposed(test, other, claim)]
         return Correction("".join(f" {_basis(test, other)}, it runs the other way." for other in against))
     words, own = _clearest(test, *_sides(test, trend))
     if _z(test, leading, own) <= _BORNE_OUT:
         return Correction(f"{_basis(test, leading)}, it runs in no one clear direction.", True)
+    if (rescaled := _rescaled_z(test, leading, own)) < -_BORNE_OUT:
+        doubt = "which way it runs depends on whether ranks or values are compared"
+        return Correction(f"{_basis(test, leading)}, {doubt}.", True)
     sentences = [f"{_basis(test, leading)}, {words}."]
     for other in others:
-        if (z := _z(test, other, own)) < -CLEAR_Z:
+        if _is_opposed(test, other, own):
             sentences.append(f"{_basis(test, other)}, it runs the other way.")
-        elif z < _BORNE_OUT and test.group:
+        elif test.group and max(_z(test, other, own), _rescaled_z(test, other, own)) < _BORNE_OUT:
             sentences.append(f"{_basis(test, other)}, that does not show.")
-    if support < -_BORNE_OUT and _agreement(claim, own) < -OF_SHAPE:
-        allowed = phrases.names(test.clock or [str(test.group)])
+    if support < -_BORNE_OUT and rescaled > _BORNE_OUT and _agreement(claim, own) < -OF_SHAPE:
+        # Where the groups differ as the rows do, time alone may not be what reverses it.
+        by_group = any(other.way == "between" and _z(test, other, claim) > CLEAR_Z for other in others)
+        allowed = phrases.names([str(test.group)] * (by_group or not test.clock) + list(test.clock))
         sentences.append(f"Allowing for {allowed} reverses the link: the rows as they are run the other way.")
     return Correction(" ".join(sentences), True)
+
+
+def _is_opposed(test: LinkedTest, comparison: Comparison, claim: Claim) -> bool:
+    """Clearly so, in ranks and in values alike.
+
+    Where groups grow in proportion to their size, taking out each time's mean leaves a pattern whose sign
+    comes from the scale.
+    """
+    return _z(test, comparison, claim) < -CLEAR_Z and _rescaled_z(test, comparison, claim) < -CLEAR_Z
+
+
+def _rescaled_z(test: LinkedTest, comparison: Comparison, claim: Claim) -> float:
+    """`_z` on the other scale; 0 where that has no such comparison."""
+    other = test.rescaled
+    same = next((own for own in other.comparisons if own.way == comparison.way), None)
+    if same is None or other.group != test.group:
+        return 0.0
+    # A number's first score rises with it on either scale, and only ranks have further ones.
+    blends = (np.pad(claim[side.column.name], (0, side.scores))[: side.scores] for side in other.sides)
+    return same.z(*blends)
 
 
 def _agreement(first: Claim, second: Claim) -> float:

@@ -11,6 +11,7 @@ from probcore.dependence.statistics.evidence import Evidence
 from probcore.dependence.ties.link import Link
 from probcore.dependence.ties.linked_rows import LinkedTest, linked_test
 from probcore.dependence.ties.shared_links import Sharing, shared_cause
+from probcore.dependence.ties.shared_time import with_shared_time
 from probcore.dependence.ties.time_only import FEWEST_CHANGES
 from probcore.dependence.verdicts import size
 
@@ -49,12 +50,19 @@ def allowing_for(
         return Allowance(evidence, remarks=(remark,))
     # A given clock must stay fixed in the second test too, whether or not both columns follow it.
     clock = [link for link in links if link.kind == "time" and set(link.columns) & set(given)]
-    test = linked_test(data, *question, list(dict.fromkeys(clock + shared)))
+    # A few times have no history to bring the given identifier with them.
+    units = [
+        link
+        for link in links
+        if link.occasions in shared and link.occasions not in links and link.columns[0] in given
+    ]
+    test = linked_test(data, *question, list(dict.fromkeys(clock + shared + units)))
     allowed = replace(evidence, p=np.maximum(evidence.p, test.p))
     if test.p < level:
         return Allowance(allowed, test, remarks=(remark, *_in_step(test)))
     if not (test.time_only or np.isnan(test.p) or evidence.p[0] < level):
         return Allowance(allowed, test, remarks=(remark,))
+    cause = shared_cause(with_shared_time(data, question[0], question[1], shared))
     seen = f"In these rows the effect is {size(evidence.effect[0])}."
     return Allowance(allowed, test, f"{seen} But {_why_not_shown(test, cause, worth)}")
 

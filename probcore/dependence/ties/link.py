@@ -43,6 +43,9 @@ class Link:
     seasons: tuple[Variable, ...] = ()
     # Whether the groups were taken for units on their number and size alone.
     guessed: bool = False
+    # The times at which the groups are seen, however few, and how each column follows them within groups.
+    occasions: "Link | None" = None
+    following_in_time: dict[str, np.ndarray] = field(default_factory=dict)
     _following: dict[str, np.ndarray] = field(default_factory=dict)
     _restating: set[str] = field(default_factory=set)
 

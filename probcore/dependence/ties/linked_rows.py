@@ -1,17 +1,26 @@
 """The default test when X and Y both follow a clock or an identifier, so that rows are not independent."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 
 import numpy as np
 
 from probcore.dataset import Column, Dataset, any_row_of
 from probcore.dependence.statistics.evidence import ratio
 from probcore.dependence.statistics.scores import orthonormal, scores_of
-from probcore.dependence.statistics.variables import Sample, Variable, crossed, equal_count_steps, sample_of
+from probcore.dependence.statistics.variables import (
+    Sample,
+    Variable,
+    crossed,
+    equal_count_steps,
+    is_number,
+    sample_of,
+)
 from probcore.dependence.ties.bends import bends
 from probcore.dependence.ties.comparisons import Comparison, Scores, simes
 from probcore.dependence.ties.link import ENOUGH_CLUSTERS, Link
+from probcore.dependence.ties.shared_time import with_shared_time
 from probcore.dependence.ties.time_only import FEWEST_CHANGES, are_shared, changes_over_time
 from probcore.memory import require_memory
 
@@ -41,6 +50,12 @@ class LinkedTest:
     sides: tuple[Side, ...] = ()
     # How often X or Y changes, if it does so only with time.
     time_only: dict[str, int] = field(default_factory=dict)
+    # The same test with numbers as values if this one ranks them, and as ranks if not.
+    rescale: Callable[[], "LinkedTest"] | None = field(default=None, repr=False)
+
+    @cached_property
+    def rescaled(self) -> "LinkedTest":
+        return self if self.rescale is None else self.rescale()
 
     @property
     def p(self) -> float:
@@ -50,14 +65,31 @@ class LinkedTest:
 
 def linked_test(data: Dataset, x: str, y: str, given: Sequence[str], links: Sequence[Link]) -> LinkedTest:
     """The comparisons that the links leave independent. Every link must be satisfied."""
+    links = with_shared_time(data, x, y, links)
+    # The comparisons themselves hold a given clock or identifier fixed.
+    others = [name for name in given if not any(name in link.columns for link in links)]
+    # What a given column adds to a drifting series is a simple sum only in the series' own values.
+    as_values = bool(others) and any(link.times for link in links)
+    on_scale = partial(_test_on_scale, data, x, y, given, others, links)
+    has_number = is_number(data[x]) or is_number(data[y])
+    return replace(on_scale(as_values), rescale=partial(on_scale, not as_values) if has_number else None)
+
+
+def _test_on_scale(
+    data: Dataset,
+    x: str,
+    y: str,
+    given: Sequence[str],
+    others: Sequence[str],
+    links: Sequence[Link],
+    as_values: bool,
+) -> LinkedTest:
     rows = np.logical_and.reduce([data.complete([x, y, *given]), *(link.rows for link in links)])
     if rows.sum() < 4:
         return LinkedTest()
-    # The comparisons themselves hold a given clock or identifier fixed.
-    others = [name for name in given if not any(name in link.columns for link in links)]
     sample = sample_of(data, x, y, others, rows)
     links = [_on_rows(link, rows[link.rows]) for link in links]
-    scores = _scores(sample, [data[name] for name in (x, y, *others)], any(link.times for link in links))
+    scores = _scores(sample, [data[name] for name in (x, y, *others)], as_values)
     if scores is None:
         return LinkedTest()
     sides = (
@@ -88,10 +120,8 @@ def linked_test(data: Dataset, x: str, y: str, given: Sequence[str], links: Sequ
     return replace(test, sides=sides, time_only=time_only)
 
 
-def _scores(sample: Sample, columns: Sequence[Column], has_clock: bool) -> Scores | None:
+def _scores(sample: Sample, columns: Sequence[Column], as_values: bool) -> Scores | None:
     """`columns` are X, Y and the given ones. None if X or Y does not vary."""
-    # What a given column adds to a drifting series is a simple sum only in the series' own values.
-    as_values = bool(sample.given) and has_clock
     a, b = (
         orthonormal(
             _values(column, side, sample.weights)

@@ -15,7 +15,7 @@ from probcore.dependence.statistics.variables import (
     weights_of,
 )
 from probcore.dependence.ties.link import Link, compact
-from probcore.dependence.ties.recognising import find_identifiers, in_a_group, long_clock
+from probcore.dependence.ties.recognising import find_identifiers, in_a_group, long_clock, short_clock
 from probcore.memory import kept_with_argument
 
 
@@ -52,7 +52,7 @@ def links_of(data: Dataset, stated: Sequence[str] | None = None) -> list[Link]:
         return _own_links(data)
     clock = long_clock(data, stated)
     return _links(
-        data, clock, [(name, in_a_group(data, name), False) for name in stated if name not in clock]
+        data, stated, [(name, in_a_group(data, name), False) for name in stated if name not in clock]
     )
 
 
@@ -61,18 +61,30 @@ def _own_links(data: Dataset) -> list[Link]:
     if data.settings.linked_by is not None:
         return links_of(data, [name for name in data.settings.linked_by if name in data])
     groups = [(name, in_a_group(data, name), guessed) for name, guessed in find_identifiers(data).items()]
-    return _links(data, long_clock(data, data.columns), groups)
+    return _links(data, data.columns, groups)
 
 
-def _links(data: Dataset, clock: list[str], groups: list[tuple[str, np.ndarray, bool]]) -> list[Link]:
-    """`groups` has each identifier, the rows that are in one of its groups, and whether it is a guess."""
+def _links(data: Dataset, names: Sequence[str], groups: list[tuple[str, np.ndarray, bool]]) -> list[Link]:
+    """The clock is looked for among `names`.
+
+    `groups` has each identifier, the rows that are in one of its groups, and whether it is a guess.
+    """
+    clock = long_clock(data, names)
     timed = data.complete(clock)
     links = [_link(data, timed, clock)] if clock else []
+    few = short_clock(data, names) if groups and not clock else []
+    clocks = [_link(data, data.complete(few), few)] if few else links
+    occasions = next((link for link in clocks if _covers_enough(data, link)), None)
     for name, rows, guessed in groups:
-        links.append(replace(_link(data, rows & data.complete([]), [], name), guessed=guessed))
+        own = None if name in few else occasions
+        links.append(replace(_link(data, rows & data.complete([]), [], name), guessed=guessed, occasions=own))
         if clock:
-            links.append(_link(data, rows & timed, clock, name))
-    return [link for link in links if 2 * data.cases_in(link.rows) >= data.n > 0]
+            links.append(replace(_link(data, rows & timed, clock, name), occasions=own))
+    return [link for link in links if _covers_enough(data, link)]
+
+
+def _covers_enough(data: Dataset, link: Link) -> bool:
+    return 2 * data.cases_in(link.rows) >= data.n > 0
 
 
 def _link(data: Dataset, rows: np.ndarray, clock: Sequence[str], name: str | None = None) -> Link:

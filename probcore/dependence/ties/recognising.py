@@ -93,6 +93,12 @@ def long_clock(data: Dataset, names: Sequence[str]) -> list[str]:
     return clock if _times(data, clock) >= _FEWEST_TIMES else []
 
 
+def short_clock(data: Dataset, names: Sequence[str]) -> list[str]:
+    """Times too few to follow a series over. Cases can still be compared at the same one."""
+    clock = _clock(data, names)
+    return clock if 2 <= _times(data, clock) < _FEWEST_TIMES else []
+
+
 def panel_units(data: Dataset) -> list[str]:
     """The columns whose value and the time together pick out one row, such as state by year.
 

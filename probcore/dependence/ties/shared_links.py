@@ -11,6 +11,7 @@ from probcore.dependence.statistics.conditional import WORTH_CHECKING
 from probcore.dependence.statistics.evidence import Evidence, Remainders, chi_square_tail, widened
 from probcore.dependence.statistics.variables import Variable, crossed, is_number, variable, weights_of
 from probcore.dependence.ties.link import ENOUGH_CLUSTERS, HARMLESS, Link, telling_scores
+from probcore.dependence.ties.shared_time import moves_both
 
 _BEYOND_DOUBT = 1e-9
 _REACH_MARGIN = 1.3
@@ -66,7 +67,14 @@ def followed_links(
 
     Growth over the weeks, say, can hide that each animal has a weight of its own.
     """
-    links = [link for link in links if _can_matter(data, link, x, y, given)]
+    # Given the identifier, every comparison is within its groups, where even a few times matter.
+    few_times = [
+        link.occasions
+        for link in links
+        if link.occasions and link.occasions not in links and link.columns[0] in given
+        if moves_both(data, link, x, y)
+    ]
+    links = [link for link in (*few_times[:1], *links) if _can_matter(data, link, x, y, given)]
     found, left = [], _Left.of(data, x, y, given, remainders) if links and remainders else None
     for link in links:
         if left and link.kind == "time" and left.holds_fixed(link):
