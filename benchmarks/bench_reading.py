@@ -8,10 +8,13 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+import pyarrow as pa
+import pyarrow.csv
 
 import probcore as pc
 from benchmarks import uploads
 from benchmarks.harness import ROOT, Row, in_turns, versus
+from probcore.dataset.files.decoding import decode
 
 _WITHIN_TWICE = 0.5
 _MEASURE_MEMORY = """
@@ -25,6 +28,12 @@ print(*re.findall(r"Vm(?:HWM|RSS):\\s+(\\d+)", Path("/proc/self/status").read_te
 
 def with_polars(raw: bytes) -> pl.DataFrame:
     return pl.read_csv(raw).with_columns(pl.col(pl.String).cast(pl.Categorical))
+
+
+def with_libraries_alone(raw: bytes) -> pa.Table:
+    """The two calls that our reader is built on, with nothing checked or inferred beyond them."""
+    options = pyarrow.csv.ConvertOptions(auto_dict_encode=True, check_utf8=False)
+    return pyarrow.csv.read_csv(pa.py_buffer(decode(raw, None)[0]), convert_options=options)
 
 
 def count_every_column(data: pc.Dataset) -> None:
@@ -54,11 +63,13 @@ def reading_rows(job: str, table: pl.DataFrame) -> Iterator[Row]:
     jobs = {
         "ours": lambda: pc.read_csv(raw),
         "polars": lambda: with_polars(raw),
+        "libraries": lambda: with_libraries_alone(raw),
         "ours counted": lambda: count_every_column(pc.read_csv(raw)),
         "polars counted": lambda: count_with_polars(raw, data),
     }
     times = in_turns(jobs, 11)
     yield versus(job, times["ours"], {"polars": times["polars"]}, _WITHIN_TWICE)
+    yield Row("chardet and pyarrow alone", f"{times['libraries'] / times['polars']:.2f}× the time")
     counted = {"polars": times["polars counted"]}
     yield versus("the same, then bin and count each column", times["ours counted"], counted, _WITHIN_TWICE)
 
