@@ -10,7 +10,6 @@ import pyarrow.compute as arrow
 from probcore.dataset.columns.spelling import spell_numbers
 from probcore.dataset.values.blanks import MARKERS
 from probcore.dataset.values.cells import among
-from probcore.dataset.values.dates import could_be_dates
 from probcore.dataset.values.numbers import as_floats, decimal_evidence
 
 _FIRST = 100
@@ -58,10 +57,10 @@ def are_fractions(filled: pa.Array) -> bool:
 
 
 def are_whole_amounts(filled: pa.Array) -> bool:
-    """Whether these texts are whole numbers that neither count the rows nor could be dates."""
+    """Whether these texts are whole numbers that do not merely count the rows."""
     if len(filled) < _FIRST or (values := whole_numbers(filled, "")) is None:
         return False
-    return not (np.diff(values) == 1).all() and not could_be_dates(filled)
+    return not (np.diff(values) == 1).all()
 
 
 def whole_numbers(texts: pa.Array, blank: str) -> np.ndarray | None:
