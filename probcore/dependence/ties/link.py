@@ -90,9 +90,7 @@ class Link:
         )
         if not len(own.codes) or name in self.columns:
             return np.zeros(len(self.scales))
-        at_level = scores_of(replace(own, codes=np.arange(own.size)), own.totals(weights).astype(float))
-        scores = telling_scores(at_level, own.numeric).take(own.codes, axis=1)
-        likeness = self.likeness(scores, units, weights)
+        likeness = self.likeness(row_scores(own, weights), units, weights)
         if self.kind == "group" and likeness[0] > 0.99 and self._is_restated(data[name]):
             self._restating.add(name)
         return likeness * (name not in self._restating)
@@ -142,6 +140,12 @@ class Link:
 def telling_scores(scores: np.ndarray, numeric: bool) -> np.ndarray:
     """Those by which a column is seen to follow a link: a number's level and spread, or common levels."""
     return scores[:2] if numeric else scores[-_MOST_SCORES:]
+
+
+def row_scores(own: Variable, weights: np.ndarray | None) -> np.ndarray:
+    """Each row's telling scores, worked out once for each level."""
+    at_level = scores_of(replace(own, codes=np.arange(own.size)), own.totals(weights).astype(float))
+    return telling_scores(at_level, own.numeric).take(own.codes, axis=1)
 
 
 def compact(parts: Sequence[Variable]) -> Variable:

@@ -4,14 +4,12 @@ It adds little to the rows as they are, but it can be all there is to a comparis
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from probcore.dataset import Dataset
-from probcore.dependence.statistics.scores import scores_of
 from probcore.dependence.statistics.variables import stepped, weights_of
-from probcore.dependence.ties.link import HARMLESS, Link, telling_scores
+from probcore.dependence.ties.link import HARMLESS, Link, row_scores
 
 
 def with_shared_time(data: Dataset, x: str, y: str, links: Sequence[Link]) -> list[Link]:
@@ -46,6 +44,4 @@ def _measure(data: Dataset, link: Link, clock: Link, name: str) -> np.ndarray:
     # A column that only restates the times, such as before and after, is a question about them.
     if not len(own.codes) or own.is_constant_within(times):
         return np.zeros(len(clock.scales))
-    at_level = scores_of(replace(own, codes=np.arange(own.size)), own.totals(weights).astype(float))
-    scores = telling_scores(at_level, own.numeric).take(own.codes, axis=1)
-    return clock.likeness(groups.centred(scores, weights), times, weights)
+    return clock.likeness(groups.centred(row_scores(own, weights), weights), times, weights)
