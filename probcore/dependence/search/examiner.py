@@ -1,6 +1,7 @@
 """Runs the full default test for a search, on all rows, within a fixed amount of work."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from probcore.dataset import Dataset
 from probcore.dependence.result import IndependenceTest
@@ -28,7 +29,7 @@ class Examiner:
     def identifiers(self) -> list[str]:
         return [link.columns[0] for link in self.links if link.kind == "group"]
 
-    @property
+    @cached_property
     def case_names(self) -> list[str]:
         return [name for name in self.columns if name != self.outcome and names_cases(self.data, name)]
 

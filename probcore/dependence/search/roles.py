@@ -47,6 +47,6 @@ def is_measured(column: Column) -> bool:
 def names_cases(data: Dataset, name: str) -> bool:
     """A label with under two cases to a value, such as an address. It goes with all that a case keeps."""
     column = data[name]
-    if column.kind != "label":
+    if column.kind != "label" or len(column.distinct) <= FEW_GROUPS:
         return False
-    return len(column.distinct) > max(FEW_GROUPS, column.tally(data.weights).sum() / 2)
+    return len(column.distinct) > column.tally(data.weights).sum() / 2

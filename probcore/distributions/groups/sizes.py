@@ -1,7 +1,7 @@
 """Outcomes that mostly measure how large a group is, such as deaths beside a population."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
@@ -40,7 +40,7 @@ def is_named(pattern: re.Pattern[str], name: str) -> bool:
 def size_column(data: Dataset, outcome: str) -> str | None:
     """The first column that is named like a size, and to which `outcome` is roughly proportional."""
     named = [name for name in _candidates(data, outcome) if is_named(_SIZE, name)][:_MOST_TRIED]
-    return next((name for name in named if _left_over(data, outcome, name) < _MOST_LEFT_OVER), None)
+    return next((name for name, left in _left_over(data, outcome, named) if left < _MOST_LEFT_OVER), None)
 
 
 def possible_size(data: Dataset, outcome: str) -> str | None:
@@ -48,7 +48,7 @@ def possible_size(data: Dataset, outcome: str) -> str | None:
     names = _candidates(data, outcome)[:_MOST_UNNAMED]
     if not names or data[outcome].distinct[0] > _SMALL or not _is_wide_count(data, outcome):
         return None
-    left = {name: _left_over(data, outcome, name) for name in names}
+    left = dict(_left_over(data, outcome, names))
     # With nothing left over, it is the same count in another unit.
     close = [name for name in names if 1e-4 < left[name] < _MOST_LEFT_OVER]
     return min(close, key=left.__getitem__, default=None)
@@ -166,9 +166,15 @@ def _candidates(data: Dataset, outcome: str) -> list[str]:
     return [name for name in data.columns_of("number") if name != outcome and data[name].distinct[0] >= 0]
 
 
-def _left_over(data: Dataset, outcome: str, size: str) -> float:
+def _left_over(data: Dataset, outcome: str, sizes: Sequence[str]) -> Iterator[tuple[str, float]]:
+    """Each size with its `_unexplained` share, all on one sample."""
+    if sizes:
+        rows = draw_cases(data.n_rows, data.weights, _CASES, seeded(0))
+        yield from ((size, _unexplained(data, outcome, size, rows)) for size in sizes)
+
+
+def _unexplained(data: Dataset, outcome: str, size: str, rows: np.ndarray) -> float:
     """The share of the outcome's variance that being proportional to `size` leaves unexplained."""
-    rows = draw_cases(data.n_rows, data.weights, _CASES, seeded(0))
     amounts, sizes = data[outcome].values_at(rows), data[size].values_at(rows)
     filled = np.isfinite(amounts) & np.isfinite(sizes)
     amounts, sizes = amounts[filled], sizes[filled]
